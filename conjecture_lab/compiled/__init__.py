@@ -1,0 +1,23 @@
+"""Compiled kernels: how they are declared, kept between runs, announced and run on threads.
+
+Importing this package, or a module of kernels, does not import Numba.
+"""
+
+from conjecture_lab.compiled.kernels import Kernel, Standalone, announcing, kernel, standalone
+from conjecture_lab.compiled.sources import helper, kernel_directory
+from conjecture_lab.compiled.threads import run_chunks, thread_count
+from conjecture_lab.compiled.words import bytes_at, trailing_zeros
+
+__all__ = [
+    "Kernel",
+    "Standalone",
+    "announcing",
+    "bytes_at",
+    "helper",
+    "kernel",
+    "kernel_directory",
+    "run_chunks",
+    "standalone",
+    "thread_count",
+    "trailing_zeros",
+]

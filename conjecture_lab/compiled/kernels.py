@@ -1,0 +1,153 @@
+"""The two kinds of kernel."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from functools import update_wrapper
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Generic, ParamSpec, TypeVar
+
+from conjecture_lab.compiled.sources import fingerprint, kernel_directory
+
+if TYPE_CHECKING:
+    from conjecture_lab.settings import Progress
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+_listener: ContextVar[Progress | None] = ContextVar("listener", default=None)
+_announced = threading.Event()
+_loading = threading.RLock()
+
+
+@contextmanager
+def announcing(progress: Progress) -> Iterator[None]:
+    """Tells `progress`, once in a process, if a kernel called within has to be compiled."""
+    token = _listener.set(progress)
+    try:
+        yield
+    finally:
+        _listener.reset(token)
+
+
+def _announce() -> None:
+    progress = _listener.get()
+    if progress is None or _announced.is_set():
+        return
+    _announced.set()
+    if kernel_directory() is None:
+        progress.notice(
+            "Compiling the solver. It cannot be kept for the next run: "
+            "set CONJLAB_KERNEL_DIR to a folder that can be written."
+        )
+    else:
+        progress.notice("Compiling the solver for this machine. This happens once.")
+
+
+class Kernel(Generic[Arguments, Result]):
+    """A function that Numba compiles on its first call. `plain` is the function as written."""
+
+    def __init__(self, function: Callable[Arguments, Result]) -> None:
+        self.plain = function
+        self._dispatcher: Callable[..., Result] | None = None
+        update_wrapper(self, function)
+
+    def __call__(self, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
+        if self._dispatcher is None:
+            with _loading:
+                from conjecture_lab.compiled import backend
+
+                root = kernel_directory()
+                folder = root and root / fingerprint(self.plain)
+                self._dispatcher = self._dispatcher or backend.dispatcher(
+                    self.plain, folder, _announce
+                )
+        return self._dispatcher(*args, **kwargs)
+
+    def is_ready(self) -> bool:
+        """Whether a call is likely to find compiled code. It does not import Numba."""
+        if self._dispatcher is not None:
+            return True
+        root = kernel_directory()
+        return root is not None and any(root.glob(f"{fingerprint(self.plain)}/**/*.nbc"))
+
+
+class Standalone(Kernel[Arguments, int]):
+    """A kernel that, once compiled, runs in later processes without importing Numba."""
+
+    def __init__(self, function: Callable[Arguments, int]) -> None:
+        super().__init__(function)
+        self._linked: dict[str, Callable[..., int]] = {}
+
+    def __call__(self, *args: Arguments.args, **kwargs: Arguments.kwargs) -> int:
+        from conjecture_lab.compiled import machine_code
+
+        if not machine_code.supported():
+            return super().__call__(*args, **kwargs)
+        signature = repr(machine_code.shapes(args))
+        if signature not in self._linked:
+            with _loading:
+                if signature not in self._linked:
+                    self._linked[signature] = machine_code.link(self._object_file(signature, args))
+        return self._linked[signature](*args, **kwargs)
+
+    def is_ready(self) -> bool:
+        if self._linked or super().is_ready():
+            return True
+        root = kernel_directory()
+        return root is not None and any(root.glob(f"{fingerprint(self.plain)}/*.code"))
+
+    def _object_file(self, signature: str, arguments: tuple[Any, ...]) -> bytes:
+        from conjecture_lab.compiled import machine_code
+
+        root = kernel_directory()
+        variant = hashlib.sha256(repr((signature, machine_code.host())).encode()).hexdigest()
+        path = root and root / fingerprint(self.plain) / f"{variant[:20]}.code"
+        if path and (code := _read_checked(path)):
+            return code
+        _announce()
+        from conjecture_lab.compiled import backend
+
+        code = machine_code.emit(*backend.assembly(self.plain, arguments))
+        if path:
+            _write_checked(path, code)
+        return code
+
+
+def _read_checked(path: Path) -> bytes | None:
+    with suppress(OSError):
+        stored = path.read_bytes()
+        if hashlib.sha256(stored[32:]).digest() == stored[:32]:
+            return stored[32:]
+    return None
+
+
+def _write_checked(path: Path, code: bytes) -> None:
+    with suppress(OSError):  # The next run compiles again, and says so.
+        path.parent.mkdir(exist_ok=True)
+        draft = path.with_suffix(f".{os.getpid()}")
+        draft.write_bytes(hashlib.sha256(code).digest() + code)
+        draft.replace(path)
+
+
+def kernel(function: Callable[Arguments, Result]) -> Kernel[Arguments, Result]:
+    """Compiles `function` with Numba when it is first called, and keeps the code on disk.
+
+    It runs without the interpreter's lock, and integer division by zero does not raise.
+    What it calls must be marked `@helper`.
+    """
+    return Kernel(function)
+
+
+def standalone(function: Callable[Arguments, int]) -> Standalone[Arguments]:
+    """Like `kernel`, but later runs need not wait for Numba to start.
+
+    The price: it takes only integers, contiguous arrays and (named) tuples of those, by
+    position; it returns one integer; and it neither allocates nor raises.
+    """
+    return Standalone(function)

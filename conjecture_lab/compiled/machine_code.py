@@ -1,0 +1,100 @@
+"""Kernels as object files, which load in a small part of the time that Numba takes to start."""
+
+from __future__ import annotations
+
+import ctypes
+import sys
+from collections.abc import Callable, Iterator
+from functools import cache
+from typing import Any
+
+import llvmlite
+from llvmlite import binding as llvm
+
+_ENTRY = "conjlab_kernel"
+
+# Numba's calling convention: status = entry(&result, &exception, argument).
+_Entry = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_void_p)
+
+
+def shapes(value: Any) -> object:
+    """What compiled code must know of an argument."""
+    if isinstance(value, tuple):
+        return getattr(value, "_fields", None), [shapes(member) for member in value]
+    if type(value) is int:
+        return "int"
+    if not value.ndim:
+        return value.dtype.str
+    return value.dtype.str, value.ndim
+
+
+def flatten(value: Any) -> Iterator[int]:
+    """An argument as words: an integer itself, an array its address and then its shape."""
+    if isinstance(value, tuple):
+        for member in value:
+            yield from flatten(member)
+    elif type(value) is int or (not value.ndim and value.dtype.kind in "iu"):
+        yield int(value)
+    elif value.ndim and value.flags.c_contiguous and value.dtype.kind in "iuf":
+        yield value.ctypes.data
+        yield from value.shape
+    else:
+        raise TypeError("a standalone kernel takes integers and contiguous arrays of numbers")
+
+
+@cache
+def host() -> tuple[str, str, str, str]:
+    """What an object file depends on, besides its source."""
+    features = llvm.get_host_cpu_features().flatten()
+    return llvm.get_process_triple(), llvm.get_host_cpu_name(), features, llvmlite.__version__
+
+
+def _machine() -> Any:
+    llvm.initialize_native_target()
+    llvm.initialize_native_asmprinter()
+    triple, cpu, features, _ = host()
+    return llvm.Target.from_triple(triple).create_target_machine(
+        cpu=cpu,
+        features=features,
+        opt=3,
+        reloc="static" if triple.startswith("x86") else "default",
+        jit=True,
+    )
+
+
+def emit(assembly: str, entry: str) -> bytes:
+    """The object file for some LLVM, which must call nothing outside itself."""
+    module = llvm.parse_assembly(assembly)
+    outside = [
+        function.name
+        for function in module.functions
+        if function.is_declaration and not function.name.startswith("llvm.")
+    ]
+    if outside:
+        raise TypeError(f"a standalone kernel cannot call {', '.join(outside)}")
+    module.get_function(entry).name = _ENTRY
+    return bytes(_machine().emit_object(module))
+
+
+def link(code: bytes) -> Callable[..., int]:
+    """An object file as a function, which runs without the interpreter's lock."""
+    engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _machine())
+    engine.add_object_file(llvm.ObjectFileRef.from_data(code))
+    engine.finalize_object()
+    entry = _Entry(engine.get_function_address(_ENTRY))
+    entry.engine = engine  # type: ignore[attr-defined]  # The code lives as long as its engine.
+
+    def call(*arguments: Any) -> int:
+        words = list(flatten(arguments))
+        result, exception = ctypes.c_int64(), ctypes.c_void_p()
+        packed = (ctypes.c_int64 * len(words))(*words)
+        if entry(ctypes.byref(result), ctypes.byref(exception), packed):
+            raise RuntimeError("a compiled kernel raised an exception")
+        return result.value
+
+    return call
+
+
+def supported() -> bool:
+    """Whether object files link here without the symbols that Numba supplies."""
+    return sys.platform == "linux" and sys.maxsize > 2**32 and host()[0].startswith("x86_64")

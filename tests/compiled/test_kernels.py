@@ -1,0 +1,90 @@
+"""Each run is a fresh process, since what is kept between runs is the point."""
+
+import os
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from conjecture_lab.compiled import machine_code
+
+HELPERS = """
+from conjecture_lab.compiled import helper, trailing_zeros
+
+@helper
+def weight(number):
+    return trailing_zeros(number) * {factor}
+"""
+
+SCRIPT = """
+import sys
+import numpy as np
+from conjecture_lab import compiled
+from conjecture_lab.settings import Progress
+from weights import weight
+
+@compiled.{decorator}
+def total(pair, extra):
+    for row in pair[0]:
+        extra += weight(row[1]) + pair[1]
+    return extra
+
+class Loud(Progress):
+    def notice(self, text):
+        print(text)
+
+print("ready" if total.is_ready() else "unready", "early" * ("numba" in sys.modules))
+with compiled.announcing(Loud()):
+    print("total", total((np.array([[1, 8], [1, 12]], np.int32), 100), 1000))
+print("numba" * ("numba" in sys.modules))
+"""
+
+
+def runner(folder, decorator):
+    (folder / "weights.py").write_text(HELPERS.format(factor=1))
+    (folder / "script.py").write_text(SCRIPT.format(decorator=decorator))
+
+    def run(kernels=folder / "kernels"):
+        environment = {**os.environ, "CONJLAB_KERNEL_DIR": str(kernels)}
+        command = [sys.executable, str(folder / "script.py")]
+        return subprocess.check_output(command, env=environment, text=True, encoding="utf-8")
+
+    return run
+
+
+@pytest.mark.parametrize("decorator", ["kernel", "standalone"])
+def test_a_kernel_is_compiled_and_announced_once_and_again_when_a_helper_changes(
+    tmp_path, decorator
+):
+    run = runner(tmp_path, decorator)
+    first, second = run(), run()
+    assert first.startswith("unready") and first.count("Compiling") == 1
+    assert second.startswith("ready") and "Compiling" not in second
+    assert "total 1205" in first and "total 1205" in second
+    assert "early" not in first + second
+    assert ("numba" in second) == (decorator == "kernel" or not machine_code.supported())
+    assert not list(tmp_path.glob("__pycache__/*.nb?"))
+
+    (tmp_path / "weights.py").write_text(HELPERS.format(factor=10))
+    assert "total 1250" in run()
+
+
+@pytest.mark.skipif(not machine_code.supported(), reason="object files are not used here")
+def test_a_damaged_object_file_is_compiled_again(tmp_path):
+    run = runner(tmp_path, "standalone")
+    run()
+    (path,) = tmp_path.glob("kernels/*/*.code")
+    path.write_bytes(path.read_bytes()[:-40])
+    assert "total 1205" in run()
+
+
+def test_with_nowhere_to_keep_it_a_kernel_still_runs_and_says_so(tmp_path):
+    output = runner(tmp_path, "standalone")(kernels=tmp_path / "script.py" / "kernels")
+    assert "cannot be kept" in output and "total 1205" in output
+
+
+@pytest.mark.parametrize("argument", [np.arange(6)[::2], np.zeros(2, bool), np.float64(1)])
+def test_an_argument_that_machine_code_would_misread_is_refused(argument):
+    with pytest.raises(TypeError, match="contiguous arrays"):
+        list(machine_code.flatten(argument))
