@@ -1,0 +1,1 @@
+"""The public functions. `conjecture_lab` exports them."""

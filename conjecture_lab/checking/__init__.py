@@ -1,0 +1,1 @@
+"""Conjecture files, their domains, and the search for counterexamples."""

@@ -1,0 +1,81 @@
+"""Validating a document against a pydantic model, with errors in the lab's own words."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, TypeVar, get_args
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
+
+from conjecture_lab.errors import InputError, suggest
+from conjecture_lab.files.document import Document
+
+
+def as_text(value: object) -> object:
+    """The expression that was typed, where YAML has read `[n, m]` or `{1, 2}` as its own."""
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(str(as_text(item)) for item in value)}]"
+    if isinstance(value, set | frozenset) or (
+        isinstance(value, Mapping) and all(item is None for item in value.values())
+    ):
+        return f"{{{', '.join(map(str, value))}}}"
+    return str(value) if isinstance(value, int) else value
+
+
+Text = Annotated[str, BeforeValidator(as_text)]
+
+
+class Model(BaseModel):
+    """A mapping in a user's file. An unknown key is an error."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
+
+
+M = TypeVar("M", bound=Model)
+
+
+def validate(model: type[M], document: Document, what: str) -> M:
+    """The document as a `model`, or an error that names the line. `what` names the whole."""
+    try:
+        return model.model_validate(document.data)
+    except ValidationError as error:
+        # A misspelt key is both unknown and missing, and the first says more.
+        problem = min(error.errors(), key=lambda e: e["type"] != "extra_forbidden")
+        keys = problem["loc"]
+        raise _explain(model, problem, what).at(document.location(*keys)) from None
+
+
+def _explain(model: type[Model], problem: Mapping[str, Any], what: str) -> InputError:
+    keys = [key for key in problem["loc"] if isinstance(key, str)]
+    name, kind, given = f"`{keys[-1]}`" if keys else what, problem["type"], problem["input"]
+    if kind == "extra_forbidden":
+        known = _keys(model, keys[:-1])
+        hint = suggest(keys[-1], known) or f"The keys here are {', '.join(known)}."
+        return InputError(f"unknown key {name}", hint=hint)
+    if kind == "missing":
+        return InputError(f"{what} needs {name}")
+    if given is None:
+        return InputError(f"{name} is empty", hint="Give it a value, or remove it.")
+    if kind == "literal_error":
+        allowed = problem["ctx"]["expected"].replace("'", "`")
+        return InputError(f"{name} is {allowed}, not `{as_text(given)}`")
+    if kind == "string_type":
+        return InputError(f"{name} must be text", hint="Put quotes around a value that has `: `.")
+    wanted = {
+        "int_parsing": "a whole number",
+        "int_type": "a whole number",
+        "bool_parsing": "`true` or `false`",
+        "list_type": "a list, each item starting with `- `",
+        "dict_type": "a mapping of `name: value`",
+        "model_type": "a mapping of `key: value`",
+    }.get(kind)
+    if wanted:
+        return InputError(f"{name} must be {wanted}, not `{str(as_text(given))[:60]}`")
+    return InputError(f"{name}: {problem['msg'].removeprefix('Value error, ')}")
+
+
+def _keys(model: type[Model], path: list[str]) -> list[str]:
+    fields = {field.alias or name: field for name, field in model.model_fields.items()}
+    if path and path[0] in fields:
+        for inner in get_args(fields[path[0]].annotation):
+            if isinstance(inner, type) and issubclass(inner, Model):
+                return _keys(inner, path[1:])
+    return list(fields)

@@ -1,0 +1,1 @@
+"""Kinds of rule, and the catalogue of built-in games."""

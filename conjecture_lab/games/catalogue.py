@@ -1,0 +1,110 @@
+"""Games by name: the built-in ones, a file's `games:`, and rules written in Python."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from conjecture_lab.errors import InputError, suggest
+from conjecture_lab.files.document import Document
+from conjecture_lab.files.yaml import parse_yaml
+from conjecture_lab.games.definitions import read_definition
+from conjecture_lab.games.parameters import read_parameter, restrict, restrictions, split_name
+from conjecture_lab.games.python import PythonRule
+from conjecture_lab.games.rule import Rule
+from conjecture_lab.language.scope import require_name
+
+
+@dataclass(frozen=True)
+class Ruleset:
+    """A rule under its name. The name has the parameters, and finds the same rule again."""
+
+    name: str
+    rule: Rule
+    built_in: bool = False
+    definition: Mapping[str, Any] | None = None
+    """Its keys as they stand under `games:`, before parameters; None for a Python rule."""
+    parameters: tuple[str, ...] = ()
+    note: str | None = None
+    source: str | None = None
+
+    @property
+    def base_name(self) -> str:
+        return self.name.partition("(")[0]
+
+
+def _fold(name: str) -> str:
+    return re.sub(r"[\s_\-–]+", "_", name.strip().lower())
+
+
+@cache
+def _built_in() -> Document:
+    text = files(__package__).joinpath("catalogue.yaml").read_text(encoding="utf-8")
+    return parse_yaml(text, "the built-in catalogue")
+
+
+class Catalogue:
+    """The built-in games, with a user's own. A definition is checked when it is first asked for."""
+
+    def __init__(self, own: Document | None = None, python: Iterable[PythonRule] = ()) -> None:
+        self.own: dict[str, Document | PythonRule] = {}
+        self._sources: dict[str, tuple[str, Document | PythonRule]] = {
+            name: (name, _built_in()[name]) for name in _built_in().data
+        }
+        self._found: dict[str, Ruleset] = {}
+        if own is not None:
+            for name in own.data or ():
+                with own.blame(name):
+                    self._add(name, own[name])
+        for rule in python:
+            self._add(rule.name, rule)
+
+    def _add(self, name: str, source: Document | PythonRule) -> None:
+        if "(" in name or not name.strip():
+            raise InputError(f"`{name}` cannot name a game", hint="Use letters, digits and `_`.")
+        if (other := self._sources.get(_fold(name))) is not None:
+            kind = "another game" if other[0] in self.own else "a built-in game"
+            raise InputError(f"`{name}` is already the name of {kind}", hint="Choose another name.")
+        self.own[name] = source
+        self._sources[_fold(name)] = name, source
+
+    @property
+    def names(self) -> list[str]:
+        return [name for name, _ in self._sources.values()]
+
+    def find(self, text: str) -> Ruleset:
+        """The game that `text` names, such as `Block Corners` or `block_corners(exactly=2)`."""
+        if text not in self._found:
+            self._found[text] = self._build(*split_name(text))
+        return self._found[text]
+
+    def _build(self, written: str, given: dict[str, str]) -> Ruleset:
+        if _fold(written) not in self._sources:
+            longer = [name for name in self.names if name.startswith(f"{_fold(written)}_")]
+            hint = suggest(longer[0], longer) if longer else suggest(_fold(written), self.names)
+            raise InputError(f"unknown game `{written}`", hint=hint or "See `conjlab games`.")
+        name, source = self._sources[_fold(written)]
+        if isinstance(source, PythonRule):
+            return Ruleset(name, restrict(source, given, []))
+        definition = read_definition(source)
+        values = {}
+        for key, default in definition.parameters.items():
+            with source.blame("parameters", key):
+                require_name(key)
+                values[key] = read_parameter(default)
+            if key in given:
+                values[key] = read_parameter(given[key])
+        rule = definition.build(source, values)
+        rest = {key: text for key, text in given.items() if key not in values}
+        settings = ", ".join(f"{key}={text}" for key, text in given.items())
+        return Ruleset(
+            name=f"{name}({settings})" if given else name,
+            rule=restrict(rule, rest, list(values)),
+            built_in=name not in self.own,
+            definition=source.data,
+            parameters=(*values, *restrictions(rule)),
+            note=definition.note,
+            source=definition.source,
+        )

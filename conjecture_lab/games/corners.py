@@ -1,0 +1,104 @@
+"""Corner games: select some corners, and take one allowed piece at each."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import combinations, product
+from typing import Literal
+
+from conjecture_lab import limits
+from conjecture_lab.errors import LimitError
+from conjecture_lab.games.condition import Condition
+from conjecture_lab.games.rule import PartitionRule, provided
+from conjecture_lab.partitions.partition import Partition
+
+Piece = Literal["cell", "domino", "rectangle", "block"]
+Select = Literal["one", "any", "interval", "diagonal", "diagonal_subset"]
+PIECE_VARIABLES = ("a", "b", "area", "h", "w")
+
+_PIECES = {
+    "cell": "the corner cell",
+    "domino": "a 1×2 or 2×1 piece that lies within its block",
+    "rectangle": "an a×b piece that lies within its block",
+    "block": "the whole block",
+}
+_SELECTIONS = {
+    "one": "At one corner",
+    "any": "At each of a nonempty set of corners",
+    "interval": "At each of a run of consecutive corners",
+    "diagonal": "At every corner of one anti-diagonal",
+    "diagonal_subset": "At each of a nonempty set of corners on one anti-diagonal",
+}
+
+
+@dataclass(frozen=True)
+class CornerRule(PartitionRule):
+    """`where` sees a piece a×b with its `area`, in a block h×w; `count` sees k corners."""
+
+    piece: Piece
+    where: Condition = Condition()
+    select: Select = "one"
+    count: Condition = Condition()
+
+    def pieces(self, h: int, w: int) -> tuple[tuple[int, int], ...]:
+        """The rows and columns (a, b) of each piece allowed in a block of h rows, w columns."""
+        return _pieces(self.piece, self.where, h, w)
+
+    def allows_count(self, k: int) -> bool:
+        return self.count(k=k)
+
+    def successors(self, λ: Partition) -> Iterator[Partition]:
+        corners = λ.corners
+        allowed = [self.pieces(h, w) for h, w in λ.blocks]
+        for selection in self._selections(corners, allowed):
+            for pieces in product(*(allowed[i] for i in selection)):
+                parts = list(λ)
+                for i, (a, b) in zip(selection, pieces, strict=True):
+                    row, column = corners[i]
+                    parts[row - a : row] = [column - b] * a
+                yield Partition.unchecked(parts if parts[-1] else filter(None, parts))
+
+    def _selections(
+        self, corners: Sequence[tuple[int, int]], allowed: Sequence[Sequence[object]]
+    ) -> Iterable[Sequence[int]]:
+        usable = [i for i, pieces in enumerate(allowed) if pieces]
+        if self.select == "one":
+            return [(i,) for i in usable if self.allows_count(1)]
+        if self.select == "any":
+            return self._subsets(usable)
+        # A selection with an unusable corner yields no move, as there is no piece to take there.
+        if self.select == "interval":
+            counts = [k for k in range(1, len(corners) + 1) if self.allows_count(k)]
+            return (range(i, i + k) for k in counts for i in range(len(corners) - k + 1))
+        diagonals = defaultdict(list)
+        for i, (row, column) in enumerate(corners):
+            diagonals[row + column].append(i)
+        if self.select == "diagonal":
+            return [group for group in diagonals.values() if self.allows_count(len(group))]
+        groups = ([i for i in group if allowed[i]] for group in diagonals.values())
+        return (subset for group in groups for subset in self._subsets(group))
+
+    def _subsets(self, corners: list[int]) -> Iterator[tuple[int, ...]]:
+        for k in range(1, len(corners) + 1):
+            if self.allows_count(k):
+                yield from combinations(corners, k)
+
+    def describe(self) -> str:
+        piece = provided(self.where, "the piece has a rows and b columns, its block h and w")
+        count = provided(self.count, "the move uses k corners")
+        return f"{_SELECTIONS[self.select]}, remove {_PIECES[self.piece]}{piece}{count}."
+
+
+@lru_cache(maxsize=1024)
+def _pieces(piece: Piece, where: Condition, h: int, w: int) -> tuple[tuple[int, int], ...]:
+    shapes: Iterable[tuple[int, int]]
+    if piece == "rectangle":
+        if h * w > limits.OPTIONS:
+            raise LimitError(f"a block of {h}×{w} has more than {limits.OPTIONS:,} pieces")
+        shapes = product(range(1, h + 1), range(1, w + 1))
+    else:
+        shapes = {"cell": [(1, 1)], "domino": [(1, 2), (2, 1)], "block": [(h, w)]}[piece]
+    return tuple(
+        (a, b) for a, b in shapes if a <= h and b <= w and where(a=a, b=b, area=a * b, h=h, w=w)
+    )

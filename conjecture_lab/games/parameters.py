@@ -1,0 +1,77 @@
+"""The parameters in a game's name, as in `interval_corners(at_most=2)`."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from conjecture_lab.errors import InputError, suggest
+from conjecture_lab.games.condition import Condition
+from conjecture_lab.games.corners import CornerRule
+from conjecture_lab.games.lines import LineRule
+from conjecture_lab.games.rule import Rule
+from conjecture_lab.language import syntax as s
+from conjecture_lab.language.ambiguity import refuse
+from conjecture_lab.language.evaluation import evaluate
+from conjecture_lab.language.parser import parse
+from conjecture_lab.language.scope import Scope
+from conjecture_lab.language.typecheck import read_expression, read_integers
+from conjecture_lab.language.types import NUMBER, TRUTH
+
+_COUNTS = {"at_most": "<=", "at_least": ">=", "exactly": "="}
+
+
+def split_name(text: str) -> tuple[str, dict[str, str]]:
+    """The name before the parentheses, and the text of each parameter inside them."""
+    name, bracket, rest = text.partition("(")
+    if not bracket:
+        return name.strip(), {}
+    call = parse(f"game({rest}")
+    if not isinstance(call, s.Apply):
+        raise InputError(f"cannot read the game `{text}`", hint="Write `name(key=value)`.")
+    given: dict[str, str] = {}
+    for argument in call.arguments:
+        match argument:
+            case s.Compare("=", s.Name(key), value) if key not in given:
+                given[key] = value.span.text
+            case _:
+                hint = "Write, for example, `interval_corners(at_most=2)`."
+                raise refuse(argument, "each parameter is given once, by name", hint)
+    return name.strip(), given
+
+
+def read_parameter(text: str) -> s.Node:
+    """A parameter's value: a number, a truth value, or a collection of numbers."""
+    if isinstance(parse(text), s.Brackets | s.Items):
+        return read_integers(text, Scope())
+    node = read_expression(text, Scope())
+    return node if node.type in (NUMBER, TRUTH) else read_integers(text, Scope())
+
+
+def restrictions(rule: Rule) -> list[str]:
+    """The parameters that a rule takes just by being of its kind."""
+    counted = isinstance(rule, CornerRule | LineRule) and rule.select != "one"
+    return ["areas"] * isinstance(rule, CornerRule) + list(_COUNTS) * counted
+
+
+def restrict(rule: Rule, given: Mapping[str, str], own: list[str]) -> Rule:
+    """`rule` narrowed by each of `restrictions` that is given. `own` are its other parameters."""
+    known = [*own, *restrictions(rule)]
+    for key, text in sorted(given.items()):
+        if key not in known:
+            listed = f"It takes {', '.join(known)}." if known else "It takes none."
+            raise InputError(
+                f"the game has no parameter `{key}`", hint=suggest(key, known) or listed
+            )
+        if isinstance(rule, CornerRule) and key == "areas":
+            areas = {"areas": read_integers(text, Scope())}
+            _require_positive(key, text, *evaluate(areas["areas"]))
+            allowed = Condition.read("area in areas", "area", names=areas)
+            rule = replace(rule, where=rule.where & allowed)
+        elif isinstance(rule, CornerRule | LineRule):
+            _require_positive(key, text, k := evaluate(read_expression(text, Scope(), NUMBER)))
+            rule = replace(rule, count=rule.count & Condition.read(f"k {_COUNTS[key]} {k}", "k"))
+    return rule
+
+
+def _require_positive(key: str, text: str, *values: object) -> None:
+    if not all(isinstance(value, int) and 0 < value < 2**63 for value in values):
+        raise InputError(f"`{key}` takes positive whole numbers, not `{text}`")

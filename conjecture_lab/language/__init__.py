@@ -1,0 +1,1 @@
+"""The claim language: parsing, type checking and evaluation."""

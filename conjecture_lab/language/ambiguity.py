@@ -1,0 +1,147 @@
+"""Forms that a mathematician and a parser might read differently. Each is refused."""
+
+from conjecture_lab.errors import InputError
+from conjecture_lab.language import syntax as s
+
+_POWERS = ("^", "**")
+
+
+def refuse(node: s.Node, message: str, hint: str | None = None) -> InputError:
+    """An error that points at `node`."""
+    span = node.span
+    error = InputError(message, hint=hint)
+    return error.pointing_at(span.source, span.start, span.end) if span.source else error
+
+
+def ambiguous(node: s.Node, first: str, second: str) -> InputError:
+    """An error that shows both readings of `node`."""
+    message = f"`{node.span.text}` can be read in two ways"
+    return refuse(node, message, f"Write `{first}` or `{second}`.")
+
+
+def bracketed(whole: s.Node, first: s.Node, last: s.Node) -> str:
+    """The text of `whole`, with parentheses around everything from `first` to `last`."""
+    source, start, end = whole.span.source, first.span.start, last.span.end
+    return f"{source[whole.span.start : start]}({source[start:end]}){source[end : whole.span.end]}"
+
+
+def is_bare(node: s.Node, *operators: str) -> bool:
+    """Whether `node` is one of these operations, written without parentheses around it."""
+    return (
+        isinstance(node, s.Arithmetic | s.Logic)
+        and node.operator in operators
+        and not node.parenthesised
+    )
+
+
+def check(node: s.Node) -> None:
+    """Refuse `node` if its own operator and one directly under it invite two readings."""
+    if isinstance(node, s.Arithmetic):
+        _check_mod(node)
+        _check_unwritten_product(node)
+    elif isinstance(node, s.Logic) and node.operator == "iff":
+        left = node.left
+        if isinstance(left, s.Logic) and is_bare(left, "iff"):
+            middle, last = left.right.span.text, node.right.span.text
+            raise refuse(
+                node,
+                f"`{node.span.text}` can be read in two ways",
+                f"Write `{bracketed(node, left, left)}` or "
+                f"`{bracketed(node, left.right, node.right)}`; to say that all three agree, "
+                f"`({left.span.text}) and ({middle} iff {last})`.",
+            )
+    elif isinstance(node, s.Conditional):
+        then = node.then
+        if (
+            isinstance(then, s.Logic)
+            and is_bare(then, "iff", "implies")
+            and not is_bare(node.otherwise, "iff", "implies")
+        ):
+            inner = bracketed(node, then.right, node.otherwise)
+            raise ambiguous(node, inner, bracketed(node, then, then))
+
+
+def _check_mod(node: s.Arithmetic) -> None:
+    left, right = node.left, node.right
+    if node.operator in ("+", "-", "xor") and (remainder := _bare_mod(right)):
+        raise ambiguous(node, bracketed(node, left, remainder.left), bracketed(node, right, right))
+    # `x mod k+1` is spaced as if the modulus were k+1; `x mod k + 1` is not.
+    if isinstance(left, s.Arithmetic) and is_bare(left, "mod"):
+        between = node.span.source[left.span.end : right.span.start]
+        if node.operator in ("+", "-", "*", "/") and between == between.strip():
+            raise ambiguous(node, bracketed(node, left.right, right), bracketed(node, left, left))
+
+
+def _bare_mod(node: s.Node) -> s.Arithmetic | None:
+    """The word `mod` in `node`, if no parentheses keep it from what stands to the left."""
+    while isinstance(node, s.Arithmetic) and not node.parenthesised:
+        if node.operator == "mod":
+            return node
+        if node.operator in (*_POWERS, "·"):
+            break
+        node = node.left
+    return None
+
+
+def _check_unwritten_product(node: s.Arithmetic) -> None:
+    left, right = node.left, node.right
+    while isinstance(right, s.Negate) and not right.parenthesised:
+        right = right.operand
+    if (
+        node.operator in ("/", "//", "mod", "%")
+        and isinstance(right, s.Arithmetic)
+        and is_bare(right, "·")
+    ):
+        source, cut = node.span.source, right.left.span.end
+        outer = f"({source[node.span.start : cut]})*{right.right.span.text}"
+        raise ambiguous(node, bracketed(node, right, right), outer)
+    if node.operator == "·":
+        last = left.right if isinstance(left, s.Arithmetic) and is_bare(left, "·") else left
+        if isinstance(last, s.Arithmetic) and is_bare(last, *_POWERS):
+            outer = f"({left.span.text})*{node.right.span.text}"
+            raise ambiguous(node, bracketed(node, last.right, node.right), outer)
+
+
+def check_chain(
+    whole: s.Node, operands: list[s.Node], relations: list[str], *, congruence: bool
+) -> None:
+    """Refuse `a != b != c`, which may or may not say that a and c differ."""
+    for i in range(len(relations) - 1):
+        if {relations[i], relations[i + 1]} <= {"!=", "≢"}:
+            a, b, c = (operand.span.text for operand in operands[i : i + 3])
+            neighbours = f"({a} != {b}) and ({b} != {c})"
+            raise ambiguous(whole, neighbours, f"{neighbours} and ({a} != {c})")
+    if congruence and len(set(relations)) > 1:
+        raise refuse(whole, "it is unclear which of these signs the modulus belongs to")
+
+
+def as_run(item: s.Node) -> s.Run:
+    """An item of a bracketed list, where `^` repeats a part."""
+    if isinstance(item, s.Arithmetic) and is_bare(item, "^"):
+        if all(_is_simple(side) for side in (item.left, item.right)):
+            return s.Run(item.left, item.right, span=item.span)
+    elif _bare_power(item) is None:
+        return s.Run(item, s.Number(1), span=item.span)
+    power = _bare_power(item)
+    assert power is not None
+    source = item.span.source
+    part = source[item.span.start : power.left.span.end]
+    repeat = source[power.right.span.start : item.span.end]
+    part, repeat = (text if text.isalnum() else f"({text})" for text in (part, repeat))
+    raise refuse(
+        item,
+        f"`{item.span.text}` can be read in two ways: inside brackets `^` repeats a part",
+        f"Write `[{part}^{repeat}]` for a repeated part, or `[({item.span.text})]` for a power.",
+    )
+
+
+def _is_simple(node: s.Node) -> bool:
+    return node.parenthesised or isinstance(node, s.Number | s.Name)
+
+
+def _bare_power(node: s.Node) -> s.Arithmetic | None:
+    if node.parenthesised or not isinstance(node, s.Arithmetic | s.Negate | s.Conditional):
+        return None
+    if isinstance(node, s.Arithmetic) and node.operator in _POWERS:
+        return node
+    return next(filter(None, map(_bare_power, s.children(node))), None)

@@ -1,0 +1,38 @@
+"""The dots of `[n, n-1, …, 1]`."""
+
+from conjecture_lab.language import syntax as s
+from conjecture_lab.language.ambiguity import refuse
+from conjecture_lab.language.linear import ONE, constant, linear_form
+
+ELLIPSIS = s.Name("…")
+_ADVICE = (
+    "Show a fixed step, as in `[n, n-1, …, 1]`; or write `[c^r]` for equal parts, "
+    "or `[c*j for j in 1..k]`."
+)
+
+
+def read_ellipses(runs: list[s.Run]) -> tuple[s.Run | s.Descent, ...]:
+    """Join each `…` with its neighbours. The two parts before it give the step, else it is 1."""
+    done: list[s.Run | s.Descent] = []
+    pending = iter(runs)
+    for dots in pending:
+        if dots.part != ELLIPSIS:
+            done.append(dots)
+            continue
+        first, last = done.pop() if done else None, next(pending, None)
+        if not (isinstance(first, s.Run) and last and first.repeat == last.repeat == ONE):
+            raise refuse(dots, "`…` needs a single part on each side", _ADVICE)
+        step = 1
+        if done and isinstance(before := done[-1], s.Run):
+            gap = constant(linear_form(s.Arithmetic("-", before.part, first.part)))
+            if gap is None or gap < 1 or gap.denominator > 1 or (gap > 1 and before.repeat != ONE):
+                raise refuse(dots, "it is unclear which parts `…` stands for", _ADVICE)
+            step = int(gap)
+            if before.repeat == ONE:
+                first = before
+                done.pop()
+        elif first.part == last.part:
+            raise refuse(dots, "it is unclear how many parts `…` stands for", _ADVICE)
+        span = s.Span(dots.span.source, first.span.start, last.span.end)
+        done.append(s.Descent(first.part, last.part, step, span=span))
+    return tuple(done)

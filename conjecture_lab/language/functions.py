@@ -1,0 +1,166 @@
+"""The language's functions: of numbers, of collections, and of the game."""
+
+import math
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import reduce
+from itertools import count
+from typing import Any
+
+from conjecture_lab.errors import EvaluationError
+from conjecture_lab.language import numbers
+from conjecture_lab.language.numbers import Real, integer, natural
+from conjecture_lab.language.types import NUMBER, PARTITION, TRUTH, Type
+from conjecture_lab.partitions.partition import Partition
+
+
+@dataclass(frozen=True)
+class Function:
+    """A function of `arity` numbers."""
+
+    arity: int
+    result: Type
+    definition: str
+    compute: Callable[..., Any]
+
+
+@dataclass(frozen=True)
+class Aggregation:
+    """A function of one collection. An `item` of None is any type, a `result` of None its own."""
+
+    item: Type | None
+    result: Type | None
+    definition: str
+    compute: Callable[[Iterable[Any]], Any]
+
+
+def mex(values: Iterable[Any]) -> int:
+    """The least integer ≥ 0 that is not among the values."""
+    present = set(values)
+    return next(n for n in count() if n not in present)
+
+
+def order_key(value: Any) -> Any:
+    """A total order on the values of one type, for multisets and for printing sets."""
+    if isinstance(value, frozenset):
+        return sorted(map(order_key, value))
+    return [order_key(item) for item in value] if isinstance(value, tuple) else value
+
+
+def _nonzero(x: Real, name: str) -> int:
+    if x == 0:
+        raise EvaluationError(f"{name}(0) is undefined")
+    return integer(x, f"`{name}`")
+
+
+def _odd_part(x: Real) -> int:
+    n = _nonzero(x, "odd_part")
+    return n >> numbers.valuation(n)
+
+
+def _factorial(x: Real) -> int:
+    n = natural(x, "`factorial`")
+    numbers.require_size(n * n.bit_length(), "a factorial")
+    return math.factorial(n)
+
+
+def _binomial(x: Real, y: Real) -> int:
+    n, k = natural(x, "`binomial`"), integer(y, "`binomial`")
+    numbers.require_size(min(k, n - k) * n.bit_length(), "a binomial coefficient")
+    return math.comb(n, k) if k >= 0 else 0
+
+
+def _extreme(choose: Callable[..., Any]) -> Callable[[Iterable[Any]], Any]:
+    def compute(values: Iterable[Any]) -> Any:
+        if (best := choose(values, default=None)) is None:
+            raise EvaluationError(
+                f"`{choose.__name__}` of an empty collection is undefined",
+                hint="Leave such positions out with `where`, or guard with `… implies …`.",
+            )
+        return best
+
+    return compute
+
+
+def _lcm(a: int, b: Real) -> int:
+    numbers.require_size((result := math.lcm(a, integer(b, "`lcm`"))).bit_length(), "an lcm")
+    return result
+
+
+FUNCTIONS: dict[str, Function] = {
+    "abs": Function(1, NUMBER, "The absolute value.", abs),
+    "floor": Function(1, NUMBER, "The greatest integer ≤ x.", math.floor),
+    "ceil": Function(1, NUMBER, "The least integer ≥ x.", math.ceil),
+    "log2": Function(1, NUMBER, "The exact logarithm to base 2, not rounded.", numbers.log2),
+    "isqrt": Function(
+        1, NUMBER, "The floor of the square root.", lambda x: math.isqrt(natural(x, "`isqrt`"))
+    ),
+    "popcount": Function(
+        1, NUMBER, "The number of ones in binary.", lambda x: natural(x, "`popcount`").bit_count()
+    ),
+    "odd_part": Function(1, NUMBER, "x without its factors of 2.", _odd_part),
+    "v2": Function(
+        1, NUMBER, "The exponent of 2 in x.", lambda x: numbers.valuation(_nonzero(x, "v2"))
+    ),
+    "swap": Function(
+        1, NUMBER, "Exchanges 0 and 1, and keeps all else.", lambda x: 1 - x if x in (0, 1) else x
+    ),
+    "factorial": Function(1, NUMBER, "1·2·…·x.", _factorial),
+    "binomial": Function(2, NUMBER, "x choose y.", _binomial),
+    "even": Function(1, TRUTH, "x is even.", lambda x: integer(x, "`even`") % 2 == 0),
+    "odd": Function(1, TRUTH, "x is odd.", lambda x: integer(x, "`odd`") % 2 == 1),
+    "is_power_of_two": Function(
+        1,
+        TRUTH,
+        "x is one of 1, 2, 4, 8, …",
+        lambda x: isinstance(x, int) and x > 0 and x.bit_count() == 1,
+    ),
+    "staircase": Function(
+        1, PARTITION, "[x, x−1, …, 1].", lambda x: Partition.staircase(integer(x, "`staircase`"))
+    ),
+}
+
+AGGREGATES: dict[str, Aggregation] = {
+    "all": Aggregation(TRUTH, TRUTH, "Every item is true; stops at the first that is not.", all),
+    "any": Aggregation(TRUTH, TRUTH, "Some item is true; stops at the first that is.", any),
+    "sum": Aggregation(NUMBER, NUMBER, "The sum.", lambda xs: numbers.tidy(sum(xs))),
+    "product": Aggregation(
+        NUMBER, NUMBER, "The product.", lambda xs: reduce(numbers.multiply, xs, 1)
+    ),
+    "min": Aggregation(NUMBER, NUMBER, "The least; an error if there is none.", _extreme(min)),
+    "max": Aggregation(NUMBER, NUMBER, "The greatest; an error if there is none.", _extreme(max)),
+    "xor": Aggregation(NUMBER, NUMBER, "The nim-sum.", lambda xs: reduce(numbers.nim_add, xs, 0)),
+    "mex": Aggregation(NUMBER, NUMBER, "The least integer ≥ 0 that is missing.", mex),
+    "gcd": Aggregation(
+        NUMBER,
+        NUMBER,
+        "The greatest common divisor.",
+        lambda xs: math.gcd(*(integer(x, "`gcd`") for x in xs)),
+    ),
+    "lcm": Aggregation(
+        NUMBER, NUMBER, "The least common multiple.", lambda xs: reduce(_lcm, xs, 1)
+    ),
+    "count": Aggregation(
+        None,
+        NUMBER,
+        "Of truth values, how many are true; of anything else, how many there are.",
+        lambda xs: sum(x is not False for x in xs),
+    ),
+    "len": Aggregation(None, NUMBER, "The number of items.", lambda xs: sum(1 for _ in xs)),
+    "set": Aggregation(None, None, "The distinct items, in no order.", frozenset),
+    "multiset": Aggregation(
+        None, None, "The items, in no order.", lambda xs: tuple(sorted(xs, key=order_key))
+    ),
+}
+
+QUERIES: dict[str, str] = {
+    "g": "The Grundy value: the mex of the options' values.",
+    "P": "The player to move loses: g = 0.",
+    "N": "The player to move wins: g ≠ 0.",
+    "terminal": "There is no move.",
+    "options": "The set of positions one move away.",
+    "winning_options": "The set of options that are P.",
+    "winning_moves": "The number of options that are P.",
+    "remoteness": "The length of play when the winner hurries and the loser delays.",
+    "depth": "The length of the longest play.",
+}

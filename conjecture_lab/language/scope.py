@@ -1,0 +1,43 @@
+"""What the names in an expression may refer to."""
+
+from collections.abc import Callable, Container, Mapping
+from dataclasses import dataclass, field
+
+from conjecture_lab.errors import InputError
+from conjecture_lab.language.syntax import Node
+from conjecture_lab.language.types import Type
+
+
+@dataclass(frozen=True)
+class Scope:
+    """The names that an expression can see, beside the functions."""
+
+    variables: tuple[str, ...] = ()
+    """Integer variables. They hide features of the same name."""
+
+    position: Type | None = None
+    """The type of λ. None where there is no position, as in a rule or a shape."""
+
+    games: Callable[[str], Type] | None = None
+    """The type of a named game's positions; it raises for a name that is no game."""
+
+    names: Mapping[str, Node] = field(default_factory=dict)
+    """The `let` names, each with its type-checked definition."""
+
+    free_k: bool = False
+    """Whether one equation may have an unbound k."""
+
+
+_KEYWORDS = frozenset(
+    """λ lambda true false True False if else iff implies or and not in for xor mod
+    determined by periodic with period from""".split()  # noqa: SIM905
+)
+
+
+def require_name(name: str, taken: Container[str] = ()) -> None:
+    """Refuse a name that a user cannot give to a variable, a coordinate or a `let`."""
+    if not name.isidentifier() or name in _KEYWORDS:
+        hint = "A name is made of letters, digits and `_`, and is not a word of the language."
+        raise InputError(f"`{name}` cannot be a name", hint=hint)
+    if name in taken:
+        raise InputError(f"the name `{name}` is already in use here")

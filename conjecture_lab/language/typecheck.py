@@ -1,0 +1,337 @@
+"""The type checker: from a parsed tree to one in which every name and type is settled."""
+
+from dataclasses import replace
+
+from conjecture_lab import limits
+from conjecture_lab.errors import LimitError
+from conjecture_lab.language import syntax as s
+from conjecture_lab.language.ambiguity import ambiguous, bracketed, refuse
+from conjecture_lab.language.names import Names
+from conjecture_lab.language.parser import parse
+from conjecture_lab.language.scope import Scope
+from conjecture_lab.language.some_k import strictly_increases
+from conjecture_lab.language.types import (
+    NUMBER,
+    NUMBERS,
+    PARTITION,
+    STATEMENT,
+    TRUTH,
+    UNKNOWN,
+    Collection,
+    Product,
+    State,
+    Type,
+    is_position,
+)
+
+_OPERATORS = {"%": "mod", "**": "^", "·": "*"}
+
+
+def read_expression(text: str, scope: Scope, expected: Type | None = None) -> s.Node:
+    """Parse and type-check an expression that has a value at each position."""
+    return check_expression(parse(text), scope, expected)
+
+
+def check_expression(tree: s.Node, scope: Scope, expected: Type | None = None) -> s.Node:
+    """Type-check a parsed expression."""
+    checker = _Checker(scope, tree)
+    return _bounded(checker.expect(tree, expected) if expected else checker.check(tree))
+
+
+def read_integers(text: str, scope: Scope) -> s.Node:
+    """The values that a variable runs over: a range, a collection, or one number."""
+    tree = parse(text)
+    node = _bounded(_Checker(scope, tree).check(tree, NUMBERS))
+    if node.type == NUMBER:
+        return s.Range(node, node, type=NUMBERS, span=node.span)
+    if isinstance(node, s.Items) and all(item.type == NUMBER for item in node.items):
+        return replace(node, kind="set", type=Collection("set", NUMBER))
+    if not (isinstance(node.type, Collection) and node.type.item in (NUMBER, UNKNOWN)):
+        raise refuse(node, f"`{text}` is not a range or a set of numbers", "Write 1..8 or {1, 3}.")
+    return node
+
+
+def read_claim(text: str, scope: Scope) -> s.Node:
+    """Parse and type-check a claim: a truth value, `determined by` or `periodic in`."""
+    tree = parse(text)
+    checker = _Checker(scope, tree)
+    if isinstance(tree, s.Determined):
+        value, key = checker.check(tree.value), checker.check(tree.key)
+        return _bounded(replace(tree, value=value, key=key, type=STATEMENT))
+    if isinstance(tree, s.Periodic):
+        return _bounded(checker.periodic(tree))
+    return _bounded(checker.expect(tree, TRUTH))
+
+
+def _bounded(tree: s.Node) -> s.Node:
+    """Names defined through names can make a short text a huge tree."""
+    level, nodes = [tree], 0
+    for _ in range(limits.EXPRESSION_NESTING + 10):
+        level = [child for node in level for child in s.children(node)]
+        nodes += len(level)
+        if not level or nodes > limits.EXPRESSION_NODES:
+            break
+    if level:
+        raise LimitError("the expression is too large once its `let` names are written out")
+    return tree
+
+
+class _Checker(Names):
+    """Checks every kind of node; names and calls are settled in the base class."""
+
+    def __init__(self, scope: Scope, root: s.Node) -> None:
+        super().__init__(scope)
+        self.root = root
+
+    def expect(self, node: s.Node, expected: Type) -> s.Node:
+        checked = self.check(node, expected)
+        if _join(checked.type, expected) is not None:
+            return checked
+        hint = None
+        if (checked.type, expected) == (TRUTH, NUMBER):
+            hint = "Write `(1 if … else 0)`, or `count(… for …)`."
+        elif (checked.type, expected) == (NUMBER, TRUTH):
+            hint = "Compare it with something, as in `… = 0`."
+        raise refuse(node, f"`{node.span.text}` is {checked.type}, but {expected} is needed", hint)
+
+    def check(self, node: s.Node, hint: Type | None = None) -> s.Node:
+        match node:
+            case s.Number():
+                return replace(node, type=NUMBER)
+            case s.Name() | s.Apply():
+                named = self.resolve(node)
+                return replace(named, span=node.span, parenthesised=node.parenthesised)
+            case s.Negate() | s.Run() | s.Descent():
+                return self._of(node, NUMBER, NUMBER)
+            case s.Arithmetic(operator):
+                node = replace(node, operator=_OPERATORS.get(operator, operator))
+                return self._of(node, NUMBER, NUMBER)
+            case s.Compare("=" | "!="):
+                return self._some_k(node) or self._equation(node)
+            case s.Compare() | s.Congruent():
+                return self._of(node, NUMBER, TRUTH)
+            case s.Not() | s.Logic():
+                return self._of(node, TRUTH, TRUTH)
+            case s.Range():
+                return self._of(node, NUMBER, NUMBERS)
+            case s.Member():
+                return self._member(node)
+            case s.Conditional():
+                return self._conditional(node, hint)
+            case s.Items():
+                return self._items(node, hint)
+            case s.Brackets():
+                return self._brackets(node, hint)
+            case s.SortedBrackets(runs):
+                if hint == NUMBERS and isinstance(run := runs.element, s.Run):
+                    return self.check(replace(runs, element=self._plain(run), span=node.span))
+                return replace(node, runs=self._comprehension(runs), type=PARTITION)
+            case s.Comprehension():
+                return self._comprehension(node)
+        raise refuse(node, "`determined by` and `periodic in` can only be a whole claim")
+
+    def _of(self, node: s.Node, operands: Type, result: Type) -> s.Node:
+        return replace(s.map_children(node, lambda n: self.expect(n, operands)), type=result)
+
+    def collection(self, node: s.Node) -> tuple[s.Node, Type]:
+        checked = self.check(node, NUMBERS if _is_plain_list(node) else None)
+        if is_position(checked.type):
+            checked = s.Feature("parts", checked, type=NUMBERS, span=checked.span)
+        if not isinstance(checked.type, Collection):
+            raise refuse(node, f"`{node.span.text}` is {checked.type}, but a collection is needed")
+        return checked, checked.type.item
+
+    def _pair(self, a: s.Node, b: s.Node, hint: Type | None = None) -> tuple[s.Node, s.Node]:
+        """Checks two nodes that should agree; a bracketed list takes the type of the other."""
+        if isinstance(a, s.Brackets | s.SortedBrackets) and hint is None:
+            second = self.check(b)
+            return self.check(a, second.type), second
+        first = self.check(a, hint)
+        return first, self.check(b, first.type)
+
+    def _equation(self, node: s.Compare) -> s.Node:
+        left, right = self._pair(node.left, node.right)
+        if _join(left.type, right.type) is None:
+            hint = None
+            if isinstance(left.type, Collection) and isinstance(right.type, Collection):
+                hint = "Put `set(…)` or `multiset(…)` around both sides."
+            raise refuse(node, f"this compares {left.type} with {right.type}", hint)
+        return replace(node, left=left, right=right, type=TRUTH)
+
+    def _some_k(self, node: s.Compare) -> s.Node | None:
+        if not self.scope.free_k or self.is_bound("k"):
+            return None
+        sides = [side for side in (node.left, node.right) if _count_k(side)]
+        if len(sides) != 1 or _binds_k(side := sides[0]):
+            return None
+        advice = "Write `any(… for k in 0..n)`, or give `k` to a `shape`."
+        if node.operator != "=" or isinstance(side, s.Name):
+            return None
+        if _count_k(side) != _count_k(self.root) or _binds_k(self.root):
+            raise refuse(node, "an unbound `k` may stand in only one equation", advice)
+        with self.binding({"k": NUMBER}):
+            formula = self.expect(side, NUMBER)
+        if not strictly_increases(formula):
+            message = f"`k` is unbound, and `{side.span.text}` does not plainly increase with it"
+            raise refuse(side, message, advice)
+        value = self.expect(node.right if side is node.left else node.left, NUMBER)
+        return s.SomeK(value, formula, type=TRUTH, span=node.span)
+
+    def _member(self, node: s.Member) -> s.Node:
+        if isinstance(node.item, s.Brackets):
+            collection, item_type = self.collection(node.collection)
+            item = self.check(node.item, item_type)
+        else:
+            item = self.check(node.item)
+            if isinstance(node.collection, s.Items):
+                collection = self._items(_as_set(node.collection), Collection("set", item.type))
+                assert isinstance(collection.type, Collection)
+                item_type = collection.type.item
+            else:
+                _refuse_interval(node.collection)
+                collection, item_type = self.collection(node.collection)
+        if _join(item.type, item_type) is None:
+            raise refuse(node, f"this looks for {item.type} where each item is {item_type}")
+        return replace(node, item=item, collection=collection, type=TRUTH)
+
+    def _conditional(self, node: s.Conditional, hint: Type | None) -> s.Node:
+        condition = self.expect(node.condition, TRUTH)
+        then, otherwise = self._pair(node.then, node.otherwise, hint)
+        if (joined := _join(then.type, otherwise.type)) is not None:
+            return replace(node, condition=condition, then=then, otherwise=otherwise, type=joined)
+        first, last = node.then, node.otherwise
+        while isinstance(first, s.Logic) and not first.parenthesised:
+            first = first.right
+        if isinstance(first, s.Compare) and not first.parenthesised:
+            inner = bracketed(node, first.right, last)
+            raise ambiguous(node, inner, bracketed(node, node.then, node.then))
+        if isinstance(last, s.Compare) and not last.parenthesised:
+            raise ambiguous(node, bracketed(node, first, last.left), bracketed(node, last, last))
+        raise refuse(node, f"one branch is {then.type} and the other is {otherwise.type}")
+
+    def _items(self, node: s.Items, hint: Type | None) -> s.Node:
+        if node.kind == "tuple" and hint is not None and is_position(hint):
+            runs = tuple(s.Run(item, s.Number(1)) for item in node.items)
+            return self._brackets(s.Brackets(runs, span=node.span), hint)
+        item_hint = hint.item if isinstance(hint, Collection) else None
+        items = tuple(self.check(item, item_hint) for item in node.items)
+        if node.kind == "tuple":
+            return replace(node, items=items, type=Product(tuple(item.type for item in items)))
+        common: Type = UNKNOWN
+        for item in items:
+            if (joined := _join(common, item.type)) is None:
+                raise refuse(item, f"this is {item.type}, but the item before it is {common}")
+            common = joined
+        kind = Collection("set" if node.kind == "set" else "list", common)
+        return replace(node, items=items, type=kind)
+
+    def _brackets(self, node: s.Brackets, hint: Type | None) -> s.Node:
+        if isinstance(hint, Collection) and hint.kind == "set" and not node.runs:
+            return s.Items("set", (), type=hint, span=node.span)
+        if isinstance(hint, Collection) and hint.kind == "list":
+            if _is_plain_list(node):
+                plain = tuple(map(self._plain, node.runs))
+                return self._items(s.Items("list", plain, span=node.span), hint)
+            return s.Feature("parts", self._of(node, NUMBER, PARTITION), type=NUMBERS)
+        if isinstance(hint, State):
+            if len(node.runs) != len(hint.coordinates):
+                raise refuse(node, f"this has {len(node.runs)} coordinates, but {hint} is needed")
+            items = tuple(self.expect(self._plain(run), NUMBER) for run in node.runs)
+            return s.Items("state", items, type=hint, span=node.span)
+        return self._of(node, NUMBER, PARTITION)
+
+    def _plain(self, run: s.Run | s.Descent) -> s.Node:
+        if isinstance(run, s.Descent):
+            raise refuse(run, "`…` can only stand for parts of a partition")
+        if run.repeat != s.Number(1):
+            raise refuse(
+                run,
+                "inside brackets `^` repeats a part, and this is not a partition",
+                f"For a power write `({run.span.text})`.",
+            )
+        return run.part
+
+    def _comprehension(self, node: s.Comprehension) -> s.Comprehension:
+        clauses, bound = [], dict[str, Type]()
+        for clause in node.clauses:
+            with self.binding(bound):
+                source, item = self.collection(clause.source)
+            bound |= _unpack(clause, item)
+            with self.binding(bound):
+                condition = clause.condition and self.expect(clause.condition, TRUTH)
+            clauses.append(replace(clause, source=source, condition=condition))
+        with self.binding(bound):
+            element = self.check(node.element)
+        kind = Collection("list", element.type)
+        return replace(node, element=element, clauses=tuple(clauses), type=kind)
+
+    def periodic(self, node: s.Periodic) -> s.Node:
+        if node.variable not in self.scope.variables:
+            known = ", ".join(self.scope.variables)
+            hint = f"The variables are {known}." if known else "Give the entry a `shape`."
+            raise refuse(node, f"`{node.variable}` is not a variable of this entry", hint)
+        period = self.expect(node.period, NUMBER)
+        start = node.start and self.expect(node.start, NUMBER)
+        for part in filter(None, (period, start)):
+            if {s.Current(), s.Variable(node.variable)} & set(s.walk(part)):
+                message = f"a period and its start cannot depend on λ or on `{node.variable}`"
+                raise refuse(part, message)
+        value = self.check(node.value)
+        return replace(node, value=value, period=period, start=start, type=STATEMENT)
+
+
+def _as_set(node: s.Items) -> s.Items:
+    """The right side of `in`, where `(1, 3)` could be two numbers or an open interval."""
+    if node.kind == "tuple" and len(node.items) == 2:
+        a, b = (item.span.text for item in node.items)
+        raise ambiguous(node, f"{{{a}, {b}}}", f"{a} < … < {b}")
+    return replace(node, kind="set")
+
+
+def _refuse_interval(node: s.Node) -> None:
+    """The right side of `in`, where `[1, 3]` could be two numbers or a closed interval."""
+    if isinstance(node, s.Brackets) and len(node.runs) == 2 and _is_plain_list(node):
+        a, b = (run.span.text for run in node.runs)
+        if not (a.isdigit() and b.isdigit() and int(b) == int(a) + 1):
+            raise ambiguous(node, f"{{{a}, {b}}}", f"{a}..{b}")
+
+
+def _is_plain_list(node: s.Node) -> bool:
+    if not isinstance(node, s.Brackets | s.SortedBrackets):
+        return False
+    runs = node.runs if isinstance(node, s.Brackets) else (node.runs.element,)
+    return all(isinstance(run, s.Run) and run.repeat == s.Number(1) for run in runs)
+
+
+def _unpack(clause: s.Clause, item: Type) -> dict[str, Type]:
+    names = clause.names
+    if len(set(names)) < len(names) or {"λ", "lambda"} & set(names):
+        raise refuse(clause, "the names after `for` must differ from each other and from λ")
+    if len(names) == 1:
+        return {names[0]: item}
+    members = item.items if isinstance(item, Product) else ()
+    if isinstance(item, State):
+        members = (NUMBER,) * len(item.coordinates)
+    if len(members) != len(names):
+        raise refuse(clause, f"each item is {item}, which does not split into {len(names)} names")
+    return dict(zip(names, members, strict=True))
+
+
+def _join(a: Type, b: Type) -> Type | None:
+    """The type that both have, if there is one."""
+    if UNKNOWN in (a, b):
+        return b if a == UNKNOWN else a
+    if isinstance(a, Collection) and isinstance(b, Collection) and a.kind == b.kind:
+        item = _join(a.item, b.item)
+        return item and Collection(a.kind, item)
+    if isinstance(a, State) and isinstance(b, State):
+        return a if len(a.coordinates) == len(b.coordinates) else None
+    return a if a == b else None
+
+
+def _count_k(node: s.Node) -> int:
+    return sum(isinstance(n, s.Name | s.Apply) and n.name == "k" for n in s.walk(node))
+
+
+def _binds_k(node: s.Node) -> bool:
+    return any(isinstance(n, s.Clause) and "k" in n.names for n in s.walk(node))

@@ -1,0 +1,1 @@
+"""Integer partitions: the value, its notations, enumeration and statistics."""

@@ -1,0 +1,335 @@
+"""The registry of features: the statistics of a partition that claims, the miner and exports use.
+
+A feature is one function. Its docstring is the definition that users read.
+"""
+
+import inspect
+import math
+import operator
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import reduce
+from itertools import accumulate, zip_longest
+from typing import Any, Literal, TypeVar
+
+from conjecture_lab import limits
+from conjecture_lab.errors import InputError, LimitError
+from conjecture_lab.partitions import abacus
+from conjecture_lab.partitions.partition import Partition
+
+Kind = Literal["number", "test", "list", "pairs", "partition", "partitions"]
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+@dataclass(frozen=True)
+class Feature:
+    """A statistic. `compute` takes the partition, and then one value for each parameter."""
+
+    name: str
+    kind: Kind
+    definition: str
+    parameters: tuple[str, ...]
+    parameter_kinds: tuple[Kind, ...]
+    compute: Callable[..., Any]
+
+    @property
+    def signature(self) -> str:
+        return f"{self.name}(λ, {', '.join(self.parameters)})" if self.parameters else self.name
+
+    def at_empty(self) -> Any:
+        """The value on `[]`, with 2 for each number and `[]` for each partition it takes."""
+        empty = Partition()
+        return self.compute(empty, *(2 if k == "number" else empty for k in self.parameter_kinds))
+
+
+FEATURES: dict[str, Feature] = {}
+
+
+def feature(kind: Kind, name: str | None = None) -> Callable[[F], F]:
+    """Register a function of a partition, under its own name or `name`."""
+
+    def register(compute: F) -> F:
+        extra = list(inspect.signature(compute).parameters.values())[1:]
+        key = name or compute.__name__
+        FEATURES[key] = Feature(
+            name=key,
+            kind=kind,
+            definition=" ".join((compute.__doc__ or "").split()),
+            parameters=tuple(parameter.name for parameter in extra),
+            parameter_kinds=tuple("number" if p.annotation is int else "partition" for p in extra),
+            compute=compute,
+        )
+        return compute
+
+    return register
+
+
+@feature("number")
+def size(λ: Partition) -> int:
+    """The number of cells."""
+    return sum(λ)
+
+
+@feature("number")
+def rows(λ: Partition) -> int:
+    """The number of parts; the length."""
+    return len(λ)
+
+
+@feature("number")
+def columns(λ: Partition) -> int:
+    """The largest part."""
+    return λ.columns
+
+
+@feature("number")
+def d(λ: Partition) -> int:
+    """The number of distinct parts, which is also the number of corners and of blocks."""
+    return len(set(λ))
+
+
+@feature("number")
+def durfee(λ: Partition) -> int:
+    """The side of the largest square inside the diagram; the Frobenius rank."""
+    return sum(part > above for above, part in enumerate(λ))
+
+
+@feature("number")
+def dyson_rank(λ: Partition) -> int:
+    """Columns minus rows."""
+    return λ.columns - len(λ)
+
+
+@feature("number")
+def crank(λ: Partition) -> int:
+    """The Andrews–Garvan crank: the largest part if no part is 1, else the number of parts
+    larger than the number of ones, minus the number of ones."""
+    ones = λ.count(1)
+    return sum(part > ones for part in λ) - ones if ones else λ.columns
+
+
+@feature("number")
+def part(λ: Partition, i: int) -> int:
+    """Part i, counted from 1; 0 past the end."""
+    return λ.part(i)
+
+
+@feature("number")
+def smallest_part(λ: Partition) -> int:
+    """The last part."""
+    return λ[-1] if λ else 0
+
+
+@feature("number")
+def multiplicity(λ: Partition, i: int) -> int:
+    """The number of parts equal to i."""
+    return λ.count(i)
+
+
+@feature("number")
+def odd_parts(λ: Partition) -> int:
+    """The number of odd parts."""
+    return sum(part % 2 for part in λ)
+
+
+@feature("number")
+def even_parts(λ: Partition) -> int:
+    """The number of even parts."""
+    return len(λ) - odd_parts(λ)
+
+
+@feature("number")
+def nim_sum(λ: Partition) -> int:
+    """The xor of the parts."""
+    return reduce(operator.xor, λ, 0)
+
+
+@feature("number")
+def weight(λ: Partition, t: int) -> int:
+    """The number of rim hooks of length t that come off on the way to the t-core."""
+    return abacus.weight(λ, t)
+
+
+@feature("number")
+def weighted_size(λ: Partition) -> int:
+    """The sum of (i − 1) times part i; n(λ) in Macdonald's notation."""
+    return sum(above * part for above, part in enumerate(λ))
+
+
+@feature("number")
+def dimension(λ: Partition) -> int:
+    """The number of standard Young tableaux of this shape."""
+    if λ.size * λ.size.bit_length() > limits.NUMBER_BITS:
+        raise LimitError(f"the dimension of a partition of {λ.size:,} is too large to compute")
+    return math.factorial(λ.size) // math.prod(hook_lengths(λ))
+
+
+@feature("number")
+def arm(λ: Partition, i: int, j: int) -> int:
+    """The number of cells to the right of the cell in row i and column j, counted from 1."""
+    _require_cell(λ, i, j)
+    return λ[i - 1] - j
+
+
+@feature("number")
+def leg(λ: Partition, i: int, j: int) -> int:
+    """The number of cells below the cell in row i and column j, counted from 1."""
+    _require_cell(λ, i, j)
+    return sum(part >= j for part in λ) - i
+
+
+@feature("number")
+def hook_length(λ: Partition, i: int, j: int) -> int:
+    """Arm plus leg plus 1, at the cell in row i and column j."""
+    return arm(λ, i, j) + leg(λ, i, j) + 1
+
+
+@feature("list")
+def parts(λ: Partition) -> tuple[int, ...]:
+    """The row lengths, top first."""
+    return tuple(λ)
+
+
+@feature("pairs")
+def blocks(λ: Partition) -> tuple[tuple[int, int], ...]:
+    """The height and width of each terminal rectangle, top first."""
+    return tuple((height, width) for height, width in λ.blocks)
+
+
+@feature("list", name="multiplicities")
+@feature("list")
+def heights(λ: Partition) -> tuple[int, ...]:
+    """How often each distinct part occurs, largest first: the height of each block."""
+    return tuple(Counter(λ).values())
+
+
+@feature("list")
+def widths(λ: Partition) -> tuple[int, ...]:
+    """The width of each block, top first: the gap from a distinct part to the next, or to 0."""
+    return tuple(block.width for block in λ.blocks)
+
+
+@feature("list")
+def areas(λ: Partition) -> tuple[int, ...]:
+    """The area of each block, top first."""
+    return tuple(height * width for height, width in λ.blocks)
+
+
+@feature("list")
+def corner_ranks(λ: Partition) -> tuple[int, ...]:
+    """Row plus column of each corner, both counted from 1, top first."""
+    return tuple(row + column for row, column in λ.corners)
+
+
+@feature("pairs")
+def cells(λ: Partition) -> tuple[tuple[int, int], ...]:
+    """The row and column of each cell, counted from 1, row by row."""
+    if λ.size > limits.CELLS:
+        raise LimitError(f"only a partition of up to {limits.CELLS:,} has its cells listed")
+    return tuple((i, j) for i, part in enumerate(λ, start=1) for j in range(1, part + 1))
+
+
+@feature("list")
+def arms(λ: Partition) -> tuple[int, ...]:
+    """The arm of each cell, row by row."""
+    return tuple(λ[i - 1] - j for i, j in cells(λ))
+
+
+@feature("list")
+def legs(λ: Partition) -> tuple[int, ...]:
+    """The leg of each cell, row by row."""
+    depths = λ.conjugate()
+    return tuple(depths[j - 1] - i for i, j in cells(λ))
+
+
+@feature("list")
+def hook_lengths(λ: Partition) -> tuple[int, ...]:
+    """The hook length of each cell, row by row."""
+    return tuple(across + down + 1 for across, down in zip(arms(λ), legs(λ), strict=True))
+
+
+@feature("list")
+def contents(λ: Partition) -> tuple[int, ...]:
+    """Column minus row of each cell, row by row."""
+    return tuple(j - i for i, j in cells(λ))
+
+
+@feature("pairs")
+def frobenius(λ: Partition) -> tuple[tuple[int, int], ...]:
+    """The Frobenius coordinates: the arm and leg of each cell on the main diagonal."""
+    depths = λ.conjugate()
+    return tuple((λ[i] - i - 1, depths[i] - i - 1) for i in range(durfee(λ)))
+
+
+@feature("partition")
+def conjugate(λ: Partition) -> Partition:
+    """The reflection in the main diagonal, also written λ'."""
+    return λ.conjugate()
+
+
+@feature("partition")
+def core(λ: Partition, t: int) -> Partition:
+    """What is left when rim hooks of length t are removed until none remains."""
+    return abacus.core(λ, t)
+
+
+@feature("partition")
+def trim(λ: Partition, i: int, j: int) -> Partition:
+    """The diagram without its first i rows and j columns; λ[i,j] in the literature."""
+    if min(i, j) < 0:
+        raise InputError(f"cannot trim {i} rows and {j} columns")
+    return Partition.unchecked(part - j for part in λ[i:] if part > j)
+
+
+@feature("partitions")
+def quotient(λ: Partition, t: int) -> tuple[Partition, ...]:
+    """The t partitions of the t-quotient, in Sage's order."""
+    return abacus.quotient(λ, t)
+
+
+@feature("test")
+def is_hook(λ: Partition) -> bool:
+    """Nonempty, with every row after the first of length 1."""
+    return bool(λ) and λ.part(2) <= 1
+
+
+@feature("test")
+def is_rectangle(λ: Partition) -> bool:
+    """Nonempty, with all parts equal."""
+    return bool(λ) and λ[0] == λ[-1]
+
+
+@feature("test")
+def is_staircase(λ: Partition) -> bool:
+    """Equal to [n, n−1, …, 1] for some n ≥ 0."""
+    return all(part == len(λ) - above for above, part in enumerate(λ))
+
+
+@feature("test")
+def is_self_conjugate(λ: Partition) -> bool:
+    """Equal to its conjugate."""
+    return λ.columns == len(λ) and λ == λ.conjugate()
+
+
+@feature("test")
+def is_strict(λ: Partition) -> bool:
+    """No two parts are equal."""
+    return d(λ) == len(λ)
+
+
+@feature("test")
+def contains(λ: Partition, μ: Partition) -> bool:
+    """The diagram of μ fits inside that of λ."""
+    return all(outer >= inner for outer, inner in zip_longest(λ, μ, fillvalue=0))
+
+
+@feature("test")
+def dominates(λ: Partition, μ: Partition) -> bool:
+    """For every i, the first i parts of λ add up to at least those of μ. Sizes may differ."""
+    return all(lead >= 0 for lead in accumulate(a - b for a, b in zip_longest(λ, μ, fillvalue=0)))
+
+
+def _require_cell(λ: Partition, i: int, j: int) -> None:
+    if not (i >= 1 and 1 <= j <= λ.part(i)):
+        raise InputError(f"{λ} has no cell in row {i} and column {j}")

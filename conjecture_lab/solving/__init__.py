@@ -1,0 +1,1 @@
+"""Solvers: Grundy values computed from a rule."""

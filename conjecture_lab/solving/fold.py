@@ -1,0 +1,25 @@
+"""How a position's value follows from those of its options."""
+
+from collections.abc import Sequence
+
+from conjecture_lab.games.rule import Play
+from conjecture_lab.language.functions import mex
+
+
+def grundy_value(options: Sequence[int], play: Play) -> int:
+    """The mex; but in misère play a position with no move has 1."""
+    return mex(options) if options or play == "normal" else 1
+
+
+def remoteness_value(options: Sequence[int], play: Play) -> int:
+    """The moves left when the winner hurries and the loser delays.
+
+    The parity of a remoteness tells the winner: P is even in normal play, and odd in misère.
+    """
+    winning = [length for length in options if length % 2 == (play == "misere")]
+    return 1 + (min(winning) if winning else max(options, default=-1))
+
+
+def depth_value(options: Sequence[int]) -> int:
+    """The moves in the longest play."""
+    return 1 + max(options, default=-1)

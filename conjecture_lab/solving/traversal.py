@@ -1,0 +1,77 @@
+"""Walking all that a position can reach, options first, with no recursion."""
+
+from collections.abc import Container, Iterator, Sequence
+
+from conjecture_lab import limits
+from conjecture_lab.errors import LimitError, RuleError
+from conjecture_lab.games.rule import Rule
+from conjecture_lab.partitions.partition import Position, show
+
+# Each new record size spends its length from this, so that a rule which grows stops early.
+_GROWTH_BUDGET = 1_000_000
+_STORED_PARTS = 400_000_000
+
+
+def options_first(
+    rule: Rule, start: Position, done: Container[Position], limit: int = limits.GRAPH_POSITIONS
+) -> Iterator[tuple[Position, tuple[Position, ...]]]:
+    """Each position reachable from `start` and not `done`, with its options, after all of them.
+
+    The caller adds each position to `done` before it asks for the next.
+    """
+    if start in done:
+        return
+    path: dict[Position, None] = {}
+    stack: list[tuple[Position, tuple[Position, ...], Iterator[Position]]] = []
+    visited = stored = growth = 0
+    record = sum(start)
+    position: Position | None = start
+    while position is not None or stack:
+        if position is not None:
+            if position in path:
+                raise cycle_error([*path, position])
+            if (size := sum(position)) > record:
+                record, growth = size, growth + len(position) + size.bit_length() // 4
+            if growth > _GROWTH_BUDGET or (growth and len(path) > limits.PLAY_LENGTH):
+                raise runaway_error([*path, position])
+            visited, stored = visited + 1, stored + len(position)
+            if visited > limit or stored > _STORED_PARTS:
+                raise LimitError(
+                    f"{show(start)} reaches more than {visited - 1:,} positions, too many to hold",
+                    hint="Try a smaller position, or a lower `max_size`.",
+                )
+            options = rule.options(position)
+            path[position] = None
+            # Small options first: they finish sooner, and keep the stack short.
+            stack.append((position, options, reversed(options)))
+        current, options, pending = stack[-1]
+        position = next((option for option in pending if option not in done), None)
+        if position is None:
+            stack.pop()
+            path.popitem()
+            yield current, options
+
+
+def cycle_error(path: Sequence[Position]) -> RuleError:
+    """For a line of play whose last position has occurred before."""
+    cycle = path[path.index(path[-1]) :]
+    shown = (
+        _arrows(cycle) if len(cycle) < 13 else f"{_arrows(cycle[:6])} → … → {_arrows(cycle[-3:])}"
+    )
+    return RuleError(
+        f"the rule has a cycle, so play need not end: {shown}",
+        hint="Grundy values need a game in which every play ends.",
+    )
+
+
+def runaway_error(path: Sequence[Position]) -> RuleError:
+    """For a line of play that keeps growing."""
+    return RuleError(
+        f"the rule seems to run away: {_arrows(path[:6])} → … is still going "
+        f"after {len(path) - 1:,} moves",
+        hint="Limit the states with `where`, so that every play ends.",
+    )
+
+
+def _arrows(path: Sequence[Position]) -> str:
+    return " → ".join(show(p) if sum(p).bit_length() < 200 else "[…]" for p in path)
