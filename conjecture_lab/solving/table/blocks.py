@@ -1,0 +1,108 @@
+"""Drives the compiled block method: sizes its blocks, and shares them among threads."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from conjecture_lab.compiled import run_chunks, thread_count
+from conjecture_lab.solving.table import kernels
+from conjecture_lab.solving.table.automaton import Automaton
+from conjecture_lab.solving.table.ranks import narrower_counts
+
+#: The most memory that edges take. Blocks are shortened until their edges fit.
+EDGE_BYTES = 128 << 20
+
+# Moves in one chunk: some tens of milliseconds, which bounds the wait after Ctrl-C.
+_CHUNK_MOVES = 20_000_000
+# Less work than this is not worth a thread.
+_THREAD_MOVES = 1_000_000
+
+_VALUES = np.arange(256)
+_BITS = np.array(
+    [
+        1 << np.minimum((_VALUES - floor) % 256, kernels.WINDOW).astype(np.uint64)
+        for floor in range(0, 256, kernels.WINDOW)
+    ],
+    np.uint64,
+)
+
+
+class BlockSolver:
+    """Solves any size up to the horizon of an automaton, given the values of all smaller ones."""
+
+    def __init__(
+        self,
+        moves: Automaton,
+        horizon: int,
+        longest: int = kernels.LONGEST_BLOCK,
+        edge_bytes: int = EDGE_BYTES,
+    ) -> None:
+        self.horizon = horizon
+        self._moves = moves
+        self._order = np.argsort(-moves.above)
+        self._store = np.empty(edge_bytes // 4, np.uint32)
+        self._start_tails(longest)
+
+    def _start_tails(self, longest: int) -> None:
+        narrower = narrower_counts(self.horizon)
+        cells = np.arange(self.horizon + 1)
+        widest = np.minimum((narrower[2:] <= longest).sum(axis=0), cells)
+        groups = np.zeros((len(self._order), len(cells), 2), np.int64)
+        self._tails = kernels.Tails(narrower, widest, groups, self._store)
+        self._longest, self._used, self._tails_size = longest, 0, -1
+
+    def _extend_tails(self, size: int) -> None:
+        places = np.empty((self.horizon + 1, self.horizon + 3), np.int64)
+        while self._tails_size < size:
+            used = kernels.add_tails(
+                self._moves, self._tails, self._tails_size + 1, self._order, places, self._used
+            )
+            if used >= 0:
+                self._used, self._tails_size = used, self._tails_size + 1
+                continue
+            if self._longest == 1:
+                self._store = np.empty(2 * len(self._store), np.uint32)
+            self._start_tails(max(self._longest // 2, 1))
+
+    def solve(
+        self,
+        smaller: Sequence[NDArray[np.uint8]],
+        terminal: int,
+        options: float,
+        threads: int | None,
+        advance: Callable[[int], None],
+    ) -> tuple[NDArray[np.uint8], tuple[int, int, int]]:
+        """The values and the census of the next size, where a position has about `options` moves.
+
+        `advance` hears how many of its positions are done.
+        """
+        size = len(smaller)
+        self._extend_tails(size)
+        count = int(self._tails.narrower[size + 1, size])
+        values = np.empty(count, np.uint8)
+        addresses = np.array([each.ctypes.data for each in (*smaller, values)], np.int64)
+        cost = options + 8
+        fair = max(count / (8 * thread_count(threads)), _THREAD_MOVES / cost)
+        length = int(min(fair, _CHUNK_MOVES / cost)) + 1
+
+        def solve_chunk(begin: int) -> tuple[int, list[int]]:
+            stop = min(begin + length, count)
+            walk = np.zeros(kernels.WALK_SHAPE, np.int64)
+            masks = np.zeros(kernels.LONGEST_BLOCK, np.uint64)
+            census = np.zeros(3, np.int64)
+            # The closure holds `values`: a chunk may outlive this call after a second Ctrl-C.
+            assert addresses[size] == values.ctypes.data and len(smaller) >= size
+            kernels.solve_blocks(
+                *(self._moves, self._tails, addresses, size, begin, stop, terminal),
+                *(_BITS, walk, masks, census),
+            )
+            return stop, census.tolist()
+
+        losing = largest = total = 0
+        for done, census in run_chunks(solve_chunk, range(0, count, length), threads):
+            losing, largest, total = losing + census[0], max(largest, census[1]), total + census[2]
+            advance(done)
+        return values, (losing, largest, total)
