@@ -23,8 +23,8 @@ if TYPE_CHECKING:
 LARGEST_SIZE = 200
 
 # A fit to the built-in games on one core of the machine in docs/performance.md.
-_SECONDS_A_POSITION = 4e-9
-_SECONDS_A_MOVE = 0.6e-9
+_SECONDS_A_POSITION = 6e-9
+_SECONDS_A_MOVE = 0.7e-9
 _SAMPLES = 12
 # Not worth asking the system about.
 _TRIFLE = 20_000_000

@@ -101,10 +101,10 @@ def _diagonal(cuts: Cuts, counts: int, horizon: int) -> Reader:
         if rank == w + h:
             left >>= 1
         ways = cuts(w, h) if rank == w + h else [(0, w, ((w, h),))]
-        if left and rank - h > 1:
-            yield from (((rank - h, left), *way) for way in ways)
-        elif left & 1:
-            yield from ((KEEP, *way) for way in ways)
+        more = rank - h > 1  # A corner further down could have the rank.
+        if left if more else left & 1:
+            for least, most, written in ways:
+                yield (rank - h, left) if more else KEEP, least, most, written
 
     return Reader(_START, steps, lambda state: state != _START and bool(state[1] & 1))
 
