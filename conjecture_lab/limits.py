@@ -36,6 +36,9 @@ CELLS = 10_000_000
 BINDINGS = 5_000_000
 """The members of a shape, or states of a tuple game, in one entry's domain."""
 
+INSIDE = 200_000_000
+"""The partitions in a domain given by `inside`."""
+
 OPTIONS = 3_000_000
 """The moves listed from one position."""
 

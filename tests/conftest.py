@@ -1,5 +1,12 @@
+import io
+import json
+import sys
+from dataclasses import dataclass
+
 import pytest
 from hypothesis import HealthCheck, settings
+
+from conjecture_lab.cli import main, streams
 
 settings.register_profile(
     "seeded",
@@ -18,3 +25,30 @@ def _own_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("CONJLAB_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
         yield
+
+
+@dataclass
+class Outcome:
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+
+@pytest.fixture
+def conjlab(tmp_path, monkeypatch, capsys):
+    """Runs the command in this process, in an empty folder: `conjlab("value", "crim", "[3]")`."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments, stdin=""):
+        monkeypatch.setattr(sys, "argv", ["conjlab", *map(str, arguments)])
+        monkeypatch.setattr(sys, "stdin", io.StringIO(stdin))
+        monkeypatch.setattr(streams, "json_printed", False)
+        with pytest.raises(SystemExit) as leaving:
+            main()
+        return Outcome(leaving.value.code or 0, *capsys.readouterr())
+
+    return run

@@ -80,7 +80,8 @@ class _Reader:
 
     def _mapping(self, node: MappingNode, path: Path, depth: int) -> dict[str, Any]:
         data: dict[str, Any] = {}
-        merges, name = [], ""
+        merges: list[Node] = []
+        name = ""
         for key, value in node.value:
             if not isinstance(key, ScalarNode):
                 hint = "Put quotes around a value that starts with a bracket."

@@ -1,7 +1,7 @@
 """Games by name: the built-in ones, a file's `games:`, and rules written in Python."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
@@ -15,6 +15,9 @@ from conjecture_lab.games.parameters import read_parameter, restrict, restrictio
 from conjecture_lab.games.python import PythonRule
 from conjecture_lab.games.rule import Rule
 from conjecture_lab.language.scope import require_name
+
+Extra = Mapping[str, Document | PythonRule]
+"""Games given in Python, by name."""
 
 
 @dataclass(frozen=True)
@@ -48,7 +51,7 @@ def _built_in() -> Document:
 class Catalogue:
     """The built-in games, with a user's own. A definition is checked when it is first asked for."""
 
-    def __init__(self, own: Document | None = None, python: Iterable[PythonRule] = ()) -> None:
+    def __init__(self, own: Document | None = None, extra: Extra | None = None) -> None:
         self.own: dict[str, Document | PythonRule] = {}
         self._sources: dict[str, tuple[str, Document | PythonRule]] = {
             name: (name, _built_in()[name]) for name in _built_in().data
@@ -58,8 +61,8 @@ class Catalogue:
             for name in own.data or ():
                 with own.blame(name):
                     self._add(name, own[name])
-        for rule in python:
-            self._add(rule.name, rule)
+        for name, source in (extra or {}).items():
+            self._add(name, source)
 
     def _add(self, name: str, source: Document | PythonRule) -> None:
         if "(" in name or not name.strip():

@@ -82,6 +82,11 @@ def _extreme(choose: Callable[..., Any]) -> Callable[[Iterable[Any]], Any]:
     return compute
 
 
+def _product(factors: Iterable[Real]) -> Real:
+    one: Real = 1
+    return reduce(numbers.multiply, factors, one)
+
+
 def _lcm(a: int, b: Real) -> int:
     numbers.require_size((result := math.lcm(a, integer(b, "`lcm`"))).bit_length(), "an lcm")
     return result
@@ -124,9 +129,7 @@ AGGREGATES: dict[str, Aggregation] = {
     "all": Aggregation(TRUTH, TRUTH, "Every item is true; stops at the first that is not.", all),
     "any": Aggregation(TRUTH, TRUTH, "Some item is true; stops at the first that is.", any),
     "sum": Aggregation(NUMBER, NUMBER, "The sum.", lambda xs: numbers.tidy(sum(xs))),
-    "product": Aggregation(
-        NUMBER, NUMBER, "The product.", lambda xs: reduce(numbers.multiply, xs, 1)
-    ),
+    "product": Aggregation(NUMBER, NUMBER, "The product.", _product),
     "min": Aggregation(NUMBER, NUMBER, "The least; an error if there is none.", _extreme(min)),
     "max": Aggregation(NUMBER, NUMBER, "The greatest; an error if there is none.", _extreme(max)),
     "xor": Aggregation(NUMBER, NUMBER, "The nim-sum.", lambda xs: reduce(numbers.nim_add, xs, 0)),

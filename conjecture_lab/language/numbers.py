@@ -106,7 +106,7 @@ def _bits(x: Rational) -> int:
 
 def tidy(x: Any) -> Real:
     """`x`, as an `int` if it is one."""
-    return x.numerator if type(x) is Fraction and x.denominator == 1 else x  # type: ignore[no-any-return]
+    return x.numerator if type(x) is Fraction and x.denominator == 1 else x
 
 
 def rational(x: Real, what: str) -> Rational:

@@ -1,5 +1,6 @@
 """Listing partitions, in the order of Sage and sympy: `[4]`, `[3,1]`, `[2,2]`, …"""
 
+from collections import Counter
 from collections.abc import Iterator
 from itertools import accumulate
 
@@ -28,16 +29,32 @@ def partitions(size: int, inside: Partition | None = None) -> Iterator[Partition
                 break
 
 
-def count_inside(inside: Partition, max_size: int | None = None) -> int:
-    """How many partitions fit in `inside`; with `max_size`, an upper bound on the small ones."""
-    if max_size is not None:
-        capped = (min(part, max_size // row) for row, part in enumerate(inside, start=1))
-        inside = Partition(capped)
-    # ways[w]: the fillings of the rows so far, from the bottom, whose top row is at most w.
-    ways = [1]
-    for part in reversed(inside):
-        ways = list(accumulate(ways + ways[-1:] * (part + 1 - len(ways))))
-    return ways[-1]
+def count_inside(inside: Partition, max_size: int, enough: int) -> int:
+    """How many partitions up to `max_size` fit in `inside`; or any count past `enough`."""
+    if max_size >= inside.size:
+        # ways[w]: the fillings of the rows so far, from the bottom, whose top row is at most w.
+        ways = [1]
+        for part in reversed(inside):
+            ways = list(accumulate(ways + ways[-1:] * (part + 1 - len(ways))))
+            if ways[-1] > enough:
+                break
+        return ways[-1]
+    return _count_small(inside, max_size, enough)
+
+
+def _count_small(inside: Partition, max_size: int, enough: int) -> int:
+    # ways[w][n]: the fillings of the rows so far with n cells and a last row of w.
+    total, ways = 1, {max_size: {0: 1}}
+    for cap in inside[:max_size]:
+        wider: Counter[int] = Counter()
+        above, ways = ways, {}
+        for width in range(max(above, default=0), 0, -1):
+            wider.update(above.get(width, {}))
+            if width <= cap:
+                ways[width] = {n + width: c for n, c in wider.items() if n + width <= max_size}
+                if (total := total + sum(ways[width].values())) > enough:
+                    return total
+    return total
 
 
 def _fill(parts: list[int], cells: int, widest: int, caps: tuple[int, ...]) -> bool:

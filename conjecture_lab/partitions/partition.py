@@ -7,6 +7,7 @@ from typing import NamedTuple, Self, SupportsIndex
 
 from conjecture_lab import limits
 from conjecture_lab.errors import InputError, LimitError
+from conjecture_lab.notebook import as_html
 
 Position = tuple[int, ...]
 """A position of any game: a `Partition`, or the plain tuple of a tuple game."""
@@ -154,6 +155,9 @@ class Partition(tuple[int, ...]):
 
     def __repr__(self) -> str:
         return f"Partition({list(self)})"
+
+    def _repr_html_(self) -> str:
+        return as_html(self)
 
 
 def show(position: Iterable[object]) -> str:

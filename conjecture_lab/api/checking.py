@@ -1,0 +1,54 @@
+"""Checking conjectures from Python."""
+
+from collections.abc import Callable, Iterable, Mapping
+from os import PathLike
+from typing import Any
+
+from conjecture_lab.api.games import Game, own_games
+from conjecture_lab.checking.checker import check_file
+from conjecture_lab.checking.file import ConjectureFile, Source, load_file
+from conjecture_lab.checking.results import Result, Results
+from conjecture_lab.settings import Settings
+from conjecture_lab.solving.solver import Solvers
+
+
+def check(
+    source: Source = "conjectures.yaml",
+    *,
+    only: Iterable[str] = (),
+    max_size: int | None = None,
+    games: Iterable[Game] = (),
+    settings: Settings | None = None,
+    on_result: Callable[[Result], None] | None = None,
+) -> Results:
+    """The verdicts on a conjecture file, or on entries given as dictionaries.
+
+    An entry's `game` may be a `Game`; a file can name any of `games`. `max_size` overrides every
+    other. An entry that cannot be checked gets the status `error`, and does not stop the others.
+
+    >>> results = check({"game": "diagonal_corners", "claim": "g <= 3"})
+    >>> results[0].status, results[0].counterexample.position
+    ('refuted', [8, 6, 3, 3, 1])
+    """
+    file = open_file(source, only, max_size, games)
+    with Solvers(settings) as solvers:
+        return check_file(file, solvers, on_result)
+
+
+def open_file(
+    source: Source, only: Iterable[str], max_size: int | None, games: Iterable[Game]
+) -> ConjectureFile:
+    """The entries that the arguments of `check` choose."""
+    brought = list(games)
+
+    def by_name(data: Any) -> Any:
+        if isinstance(data, Game):
+            brought.append(data)
+            return data.name
+        if isinstance(data, Mapping):
+            return {key: by_name(value) for key, value in data.items()}
+        return [by_name(item) for item in data] if isinstance(data, list | tuple) else data
+
+    source = source if isinstance(source, str | PathLike) else by_name(source)
+    ids = [only] if isinstance(only, str) else only
+    return load_file(source, own_games(brought)).only(ids).up_to(max_size)

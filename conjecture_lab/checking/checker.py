@@ -1,0 +1,186 @@
+"""From a conjecture to its verdict."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from conjecture_lab.checking.conjecture import Conjecture
+from conjecture_lab.checking.evidence import text_of, watches
+from conjecture_lab.checking.explain import counterexample
+from conjecture_lab.checking.file import BadEntry, ConjectureFile
+from conjecture_lab.checking.results import Band, Evidence, Result, Results, Status
+from conjecture_lab.checking.scanning import scan
+from conjecture_lab.checking.tally import Tally
+from conjecture_lab.errors import LabError, LimitError
+from conjecture_lab.files.document import Document
+from conjecture_lab.files.models import as_text
+from conjecture_lab.games.space import TupleSpace
+from conjecture_lab.language import syntax as s
+from conjecture_lab.solving.solver import Solvers
+
+FEW = 10
+"""Fewer positions than this are thin evidence."""
+
+_EXAMPLES = 12
+_BANDS = 250
+
+
+def check_file(
+    file: ConjectureFile,
+    solvers: Solvers,
+    on_result: Callable[[Result], None] | None = None,
+    decide: Callable[[Conjecture, Solvers], Result] | None = None,
+) -> Results:
+    """A verdict on each entry, by `decide` or else `check_conjecture`.
+
+    After Ctrl-C, the entries that were not reached are `interrupted` too.
+    """
+    results: list[Result] = []
+    stopped = False
+    for entry in file.entries:
+        if isinstance(entry, BadEntry):
+            result = _unreadable(entry)
+        else:
+            result = blank_result(entry, "interrupted")
+            try:
+                result = result if stopped else (decide or check_conjecture)(entry, solvers)
+            except KeyboardInterrupt:
+                stopped = True
+            stopped |= result.status == "interrupted"
+        results.append(result)
+        if on_result is not None:
+            on_result(result)
+    own = file.catalogue.own.items()
+    games = {name: given.data for name, given in own if isinstance(given, Document)}
+    return Results(file=file.document.file, games=games, results=results)
+
+
+def check_conjecture(conjecture: Conjecture, solvers: Solvers) -> Result:
+    """Search the domain size by size, and stop after the first size that fails."""
+    result = blank_result(conjecture, "holds")
+    totals = _Totals(len(watches(conjecture.claim)))
+    try:
+        for tally in scan(conjecture, solvers, keep=_EXAMPLES):
+            if tally.failures:
+                found = counterexample(conjecture, tally.examples, tally.failures, solvers)
+                result.status, result.counterexample = "refuted", found
+            totals.add(tally)
+            if tally.failures:
+                break
+    except KeyboardInterrupt:
+        result.status, result.counterexample = "interrupted", None
+    except MemoryError:
+        full = LimitError("the machine ran out of memory", hint="Lower `max_size`.")
+        result.status, result.message = "error", str(full.at(conjecture.at.location()))
+    except LabError as error:
+        result.status, result.message = "error", str(error.at(conjecture.at.location()))
+    result.checked, result.searched_to, result.by_size = totals.checked, totals.size, totals.bands
+    result.evidence = [
+        Evidence(role=watch.role, text=watch.text, true=true)
+        for watch, true in zip(watches(conjecture.claim), totals.watched, strict=True)
+    ]
+    if result.status == "holds":
+        result.searched_to = totals.size if result.max_size is None else result.max_size
+        if (reason := _vacuity(conjecture, totals)) is not None:
+            result.status, result.message = "vacuous", reason
+        else:
+            result.warnings = _warnings(conjecture, totals, result.evidence)
+    result.as_expected = result.status == ("refuted" if result.expect == "refuted" else "holds")
+    return result
+
+
+def blank_result(conjecture: Conjecture, status: Status) -> Result:
+    """A result that describes the entry, with nothing found yet."""
+    entry, domain, space = conjecture.entry, conjecture.domain, conjecture.ruleset.rule.space
+    written = entry.model_copy(update={"max_size": domain.max_size})
+    some_k = [n for tree in conjecture.expressions for n in s.walk(tree) if isinstance(n, s.SomeK)]
+    return Result(
+        id=entry.id,
+        status=status,
+        as_expected=False,
+        expect=entry.expect,
+        game=conjecture.ruleset.name,
+        play=conjecture.play,
+        rule=conjecture.ruleset.rule.describe(),
+        state=list(space.coordinates) if isinstance(space, TupleSpace) else None,
+        claim=entry.claim,
+        reading=f"{text_of(some_k[0])} for some integer k ≥ 0" if some_k else None,
+        domain=conjecture.describe(),
+        unit=domain.unit,
+        max_size=domain.max_size,
+        note=entry.note,
+        source=entry.source,
+        entry={"id": entry.id} | written.model_dump(exclude_defaults=True),
+    )
+
+
+def _unreadable(entry: BadEntry) -> Result:
+    given: dict[str, Any] = entry.at.data if isinstance(entry.at.data, dict) else {}
+    texts = {key: as_text(given.get(key)) for key in ("game", "claim", "note", "source")}
+    known: dict[str, Any] = {key: text for key, text in texts.items() if isinstance(text, str)}
+    return Result(id=entry.id, status="error", as_expected=False, message=str(entry.error), **known)
+
+
+class _Totals:
+    """The sum of the tallies so far. A long search keeps bands of sizes, which widen as needed."""
+
+    def __init__(self, watched: int) -> None:
+        self.size: int | None = None
+        self.members = self.checked = self.compared = 0
+        self._width = 1
+        self._rows: dict[int, list[int]] = {}
+        self._columns = watched
+
+    def add(self, tally: Tally) -> None:
+        self.size = tally.size
+        self.members += tally.members
+        self.checked += tally.checked
+        self.compared += tally.compared
+        self._put([tally.size, tally.size, tally.checked, tally.failures, *tally.watched])
+        while len(self._rows) > _BANDS:
+            rows, self._rows, self._width = self._rows, {}, self._width * 2
+            for row in rows.values():
+                self._put(row)
+
+    def _put(self, new: list[int]) -> None:
+        row = self._rows.setdefault(new[0] // self._width, new)
+        if row is not new:
+            row[1:] = new[1], *map(int.__add__, row[2:], new[2:])
+
+    @property
+    def watched(self) -> list[int]:
+        return [sum(row[4 + i] for row in self._rows.values()) for i in range(self._columns)]
+
+    @property
+    def bands(self) -> list[Band]:
+        return [
+            Band(size=first, last_size=last, checked=checked, failures=failures, true=true)
+            for first, last, checked, failures, *true in self._rows.values()
+        ]
+
+
+def _vacuity(conjecture: Conjecture, totals: _Totals) -> str | None:
+    if not totals.checked:
+        filtered = conjecture.where is not None
+        return "no position in the range passes `where`" if filtered else "the range is empty"
+    if isinstance(conjecture.claim, s.Periodic) and not totals.compared:
+        return "no two members of the range are a period apart"
+    return None
+
+
+def _warnings(conjecture: Conjecture, totals: _Totals, evidence: Sequence[Evidence]) -> list[str]:
+    warnings = []
+    if conjecture.where is not None and totals.checked < FEW:
+        warnings.append(f"Only {totals.checked} passed `where`.")
+    for item in evidence:
+        part = {"side": "The side", "premise": "The premise"}.get(item.role)
+        if part and item.true == 0:
+            warnings.append(f"{part} `{item.text}` was never true.")
+        elif item.role == "side" and item.true == totals.checked:
+            warnings.append(f"{part} `{item.text}` was never false.")
+        elif item.role == "premise" and item.true < min(FEW, totals.checked):
+            warnings.append(f"{part} `{item.text}` was true only {item.true} times.")
+    if isinstance(conjecture.claim, s.Determined) and not totals.compared:
+        warnings.append("No two positions had the same key, so nothing was compared.")
+    elif isinstance(conjecture.claim, s.Determined | s.Periodic) and totals.compared < FEW:
+        warnings.append(f"Only {totals.compared} pairs of positions were compared.")
+    return warnings

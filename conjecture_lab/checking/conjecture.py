@@ -1,0 +1,165 @@
+"""A conjecture, read and type-checked, ready for any engine."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Self
+
+from conjecture_lab.checking.domains import AllPartitions, Domain, Inside
+from conjecture_lab.checking.family import Family
+from conjecture_lab.checking.schema import DEFAULT_MAX_SIZE, Entry, Subject
+from conjecture_lab.checking.shapes import read_family
+from conjecture_lab.errors import InputError
+from conjecture_lab.files.document import Document
+from conjecture_lab.games.catalogue import Catalogue, Ruleset
+from conjecture_lab.games.rule import Play
+from conjecture_lab.games.space import PartitionSpace, Space, TupleSpace
+from conjecture_lab.language import syntax as s
+from conjecture_lab.language.parser import parse
+from conjecture_lab.language.scope import Scope, require_name
+from conjecture_lab.language.typecheck import read_claim, read_expression
+from conjecture_lab.language.types import TRUTH
+
+
+@dataclass(frozen=True, kw_only=True)
+class Selection:
+    """A game, a play, and the members of a domain that pass `where`."""
+
+    ruleset: Ruleset
+    play: Play
+    domain: Domain
+    where: s.Node | None
+    scope: Scope
+    """The names that an expression about these positions can use."""
+    catalogue: Catalogue
+    at: Document
+    """Where the keys stand in the user's file."""
+
+    def up_to(self, max_size: int | None) -> Self:
+        return replace(self, domain=self.domain.up_to(max_size))
+
+    def describe(self) -> str:
+        """The positions in words, without `max_size`."""
+        condition = "" if self.where is None else f", where {self.where.span.source}"
+        return self.domain.describe() + condition
+
+
+@dataclass(frozen=True, kw_only=True)
+class Conjecture(Selection):
+    """A claim about a selection. `entry` has the text that the user wrote."""
+
+    claim: s.Node
+    entry: Entry
+
+    @property
+    def id(self) -> str:
+        return self.entry.id
+
+    @property
+    def expressions(self) -> list[s.Node]:
+        return [self.claim] if self.where is None else [self.where, self.claim]
+
+
+def read_selection(
+    subject: Subject,
+    catalogue: Catalogue,
+    default_max_size: int = DEFAULT_MAX_SIZE,
+    at: Document | None = None,
+) -> Selection:
+    at = at or Document(None)
+    with at.blame("game"):
+        ruleset = catalogue.find(subject.game)
+    space = ruleset.rule.space
+    domain = _read_domain(subject, space, default_max_size, at)
+    scope = Scope(
+        domain.variables, space.type, lambda name: catalogue.find(name).rule.space.type, {}, True
+    )
+    scope = _with_names(scope, subject.let, at)
+    with at.blame("where"):
+        where = None if subject.where is None else read_expression(subject.where, scope, TRUTH)
+    if where is not None and isinstance(domain, Family):
+        domain = replace(domain, guards=_guards(where))
+    return Selection(
+        ruleset=ruleset,
+        play=subject.play,
+        domain=domain,
+        where=where,
+        scope=scope,
+        catalogue=catalogue,
+        at=at,
+    )
+
+
+def read_conjecture(
+    entry: Entry,
+    catalogue: Catalogue,
+    default_max_size: int = DEFAULT_MAX_SIZE,
+    at: Document | None = None,
+) -> Conjecture:
+    selection = read_selection(entry, catalogue, default_max_size, at)
+    with selection.at.blame("claim"):
+        claim = read_claim(entry.claim, selection.scope)
+        conjecture = Conjecture(claim=claim, entry=entry, **vars(selection))
+        _require_one_k(conjecture)
+    return conjecture
+
+
+def _read_domain(subject: Subject, space: Space, default_max_size: int, at: Document) -> Domain:
+    domain: Domain
+    with at.blame("inside"):
+        inside = None if subject.inside is None else _unlimited(space).read(subject.inside)
+    if subject.shape is not None or isinstance(space, TupleSpace):
+        family = read_family(subject.shape, subject.vars, None, space, at)
+        domain = replace(family, inside=inside)
+    elif subject.vars:
+        unused = InputError("`vars` needs a `shape` with those variables, such as `[n, m]`")
+        raise unused.at(at.location("vars"))
+    elif inside is not None:
+        domain = Inside(outer=PartitionSpace().read(inside), max_size=None)
+    else:
+        domain = AllPartitions(max_size=default_max_size)
+    with at.blame("vars"):
+        if subject.max_size is not None or domain.is_finite:
+            return domain.up_to(subject.max_size)
+    return domain.up_to(default_max_size)
+
+
+def _unlimited(space: Space) -> Space:
+    return TupleSpace(space.coordinates) if isinstance(space, TupleSpace) else space
+
+
+def _with_names(scope: Scope, texts: Mapping[str, str], at: Document) -> Scope:
+    """`scope` with the `let` names. Each may use those above it."""
+    for position, (name, text) in enumerate(texts.items()):
+        with at.blame("let", name):
+            require_name(name, taken=scope.variables)
+            later = set(list(texts)[position:]) - _bound_by_for(tree := parse(text))
+            for node in s.walk(tree):
+                if isinstance(node, s.Name) and node.name in later:
+                    hint = "A name may use only those above it."
+                    raise InputError(f"`{node.name}` is used before it is defined", hint=hint)
+            scope = replace(scope, names={**scope.names, name: read_expression(text, scope)})
+    return scope
+
+
+def _bound_by_for(tree: s.Node) -> set[str]:
+    return {name for node in s.walk(tree) if isinstance(node, s.Clause) for name in node.names}
+
+
+def _guards(where: s.Node) -> tuple[s.Node, ...]:
+    """The conditions in `where` that need no position."""
+    return tuple(
+        condition
+        for condition in s.conjuncts(where)
+        if not any(isinstance(node, s.Current | s.Query) for node in s.walk(condition))
+    )
+
+
+def _require_one_k(conjecture: Conjecture) -> None:
+    """Two equations with an unbound k would each get their own, which a reader would not expect."""
+    trees = [*conjecture.expressions, *conjecture.scope.names.values()]
+    spots = {id(n) for tree in trees for n in s.walk(tree) if isinstance(n, s.SomeK)}
+    if len(spots) > 1 or (spots and any("k" in _bound_by_for(tree) for tree in trees)):
+        raise InputError(
+            "an unbound `k` may stand in only one equation of an entry, and nowhere else in it",
+            hint="Write `any(… for k in 0..n)`, or give `k` to a `shape`.",
+        )

@@ -1,0 +1,94 @@
+"""Domains: the positions that a claim is about, listed size by size."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
+
+from conjecture_lab import limits
+from conjecture_lab.errors import LimitError
+from conjecture_lab.partitions.enumeration import count_inside, partitions
+from conjecture_lab.partitions.partition import Partition, Position, show
+
+
+class Member(NamedTuple):
+    """A position, and the values of the variables that wrote it."""
+
+    position: Position
+    bindings: Mapping[str, int]
+
+    def __str__(self) -> str:
+        values = ", ".join(f"{name} = {value}" for name, value in self.bindings.items())
+        return f"{show(self.position)} ({values})" if values else show(self.position)
+
+
+Layer = tuple[int, Iterable[Member]]
+"""A size, and its members in order: lexicographically greatest first, then by bindings."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Domain(ABC):
+    """`max_size` is None where the domain is finite without one."""
+
+    max_size: int | None
+
+    @property
+    def variables(self) -> tuple[str, ...]:
+        return ()
+
+    @property
+    def is_finite(self) -> bool:
+        """Whether it is bounded even with no `max_size`."""
+        return False
+
+    @property
+    def unit(self) -> str:
+        """What one member is called."""
+        return "partition"
+
+    @abstractmethod
+    def layers(self) -> Iterator[Layer]:
+        """The sizes that have members, least first."""
+
+    @abstractmethod
+    def describe(self) -> str:
+        """The domain in words, without `max_size`."""
+
+    def up_to(self, max_size: int | None) -> Self:
+        return replace(self, max_size=max_size)
+
+
+@dataclass(frozen=True, kw_only=True)
+class AllPartitions(Domain):
+    max_size: int
+
+    def layers(self) -> Iterator[Layer]:
+        for size in range(self.max_size + 1):
+            yield size, (Member(λ, {}) for λ in partitions(size))
+
+    def describe(self) -> str:
+        return "all partitions"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Inside(Domain):
+    """The partitions that fit inside `outer`."""
+
+    outer: Partition
+
+    @property
+    def is_finite(self) -> bool:
+        return True
+
+    def layers(self) -> Iterator[Layer]:
+        last = self.outer.size if self.max_size is None else min(self.outer.size, self.max_size)
+        if count_inside(self.outer, last, limits.INSIDE) > limits.INSIDE:
+            raise LimitError(
+                f"more than {limits.INSIDE:,} partitions of size up to {last} fit in {self.outer}",
+                hint="Choose a smaller `inside`, or add a lower `max_size`.",
+            )
+        for size in range(last + 1):
+            yield size, (Member(λ, {}) for λ in partitions(size, self.outer))
+
+    def describe(self) -> str:
+        return f"all partitions inside {self.outer}"

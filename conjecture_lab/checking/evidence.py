@@ -1,0 +1,53 @@
+"""The parts of a claim whose truth is worth counting, so that thin evidence shows."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from conjecture_lab.language import syntax as s
+from conjecture_lab.language.printing import to_text
+from conjecture_lab.language.types import TRUTH
+
+Role = Literal["side", "premise", "equality"]
+
+
+@dataclass(frozen=True)
+class Watch:
+    """A side of an `iff`, a premise, or the case of equality in a bound.
+
+    `condition` is true where the claim gets as far as that part and finds it true. So it fails
+    to evaluate only where the claim does.
+    """
+
+    role: Role
+    text: str
+    condition: s.Node
+
+
+def watches(claim: s.Node) -> list[Watch]:
+    return list(dict.fromkeys(_watches(claim, None)))[:8]
+
+
+def _watches(node: s.Node, reached: s.Node | None) -> Iterator[Watch]:
+    def given(part: s.Node) -> s.Node:
+        return part if reached is None else s.Logic("and", reached, part, type=TRUTH)
+
+    match node:
+        case s.Named(_, body):
+            yield from _watches(body, reached)
+        case s.Logic("iff", left, right):
+            yield from (Watch("side", text_of(side), given(side)) for side in (left, right))
+        case s.Logic("implies", premise, conclusion):
+            yield Watch("premise", text_of(premise), given(premise))
+            yield from _watches(conclusion, given(premise))
+        case s.Logic("and", left, right):
+            yield from _watches(left, reached)
+            yield from _watches(right, given(left))
+        case s.Compare("<=" | ">=", left, right):
+            equal = s.Compare("=", left, right, type=TRUTH)
+            yield Watch("equality", f"{text_of(left)} = {text_of(right)}", given(equal))
+
+
+def text_of(node: s.Node) -> str:
+    """`node` as the user typed it."""
+    return node.span.text or to_text(node)

@@ -1,0 +1,207 @@
+"""A domain written with variables: the members of a shape, or the states of a tuple game."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from conjecture_lab import limits
+from conjecture_lab.checking.bindings import Limits, Walk, starting_box
+from conjecture_lab.checking.domains import Domain, Layer, Member
+from conjecture_lab.checking.extent import least_size
+from conjecture_lab.errors import EvaluationError, LimitError
+from conjecture_lab.games.space import Space, TupleSpace
+from conjecture_lab.language import syntax as s
+from conjecture_lab.language.evaluation import Evaluator, Point, evaluator
+from conjecture_lab.language.intervals import INF, Box, possible
+from conjecture_lab.language.numbers import integer
+from conjecture_lab.language.printing import to_text
+from conjecture_lab.language.runs import NotAPartitionError
+from conjecture_lab.partitions.partition import Position, show
+
+_FIRST_BAND = 64
+# A family this small is listed in one pass; a band with this many members shows how it grows.
+_SAMPLE = 20_000
+
+
+@dataclass(frozen=True, kw_only=True)
+class Family(Domain):
+    """What `writer` writes for each binding within `limits`, if that is a position of `space`."""
+
+    writer: s.Node
+    limits: tuple[Limits, ...]
+    space: Space
+    inside: Position | None = None
+    guards: tuple[s.Node, ...] = ()
+    """Conditions of the entry's `where` on the variables alone. A binding that fails one
+    need not be listed, but may be."""
+
+    @property
+    def variables(self) -> tuple[str, ...]:
+        return tuple(variable.name for variable in self.limits)
+
+    @property
+    def is_finite(self) -> bool:
+        return self.inside is not None or self._volume < INF
+
+    @property
+    def is_all_states(self) -> bool:
+        """Whether the variables are just the coordinates of a tuple game."""
+        return self.writer == s.Items("state", tuple(map(s.Variable, self.variables))) and (
+            isinstance(self.space, TupleSpace) and self.space.coordinates == self.variables
+        )
+
+    @property
+    def unit(self) -> str:
+        return "state" if self.is_all_states else "member"
+
+    @cached_property
+    def _volume(self) -> float:
+        sides = [max(high - low + 1, 0) for low, high in starting_box(self.limits).values()]
+        return INF if INF in sides else math.prod(sides)
+
+    def describe(self) -> str:
+        ranges = [
+            f"{v.name} in {to_text(v.among or s.Range(v.low, v.high))}"
+            if v.high is not None
+            else f"{v.name} ≥ {to_text(v.low)}"
+            for v in self.limits
+        ]
+        text = self.writer.span.text or to_text(self.writer)
+        text += "" if self.inside is None else f" inside {show(self.inside)}"
+        return f"{text} with {', '.join(ranges)}" if ranges else text
+
+    def write(self, bindings: dict[str, int]) -> Position | None:
+        """The position that these bindings write, or None if they are skipped."""
+        point = Point(None, bindings)
+        try:
+            position = self._writer(point)
+        except NotAPartitionError:
+            return None
+        except EvaluationError as error:
+            if not all(evaluator(guard)(point) for guard in self.guards):
+                return None
+            values = ", ".join(f"{name} = {value}" for name, value in bindings.items())
+            error.message = f"writing the shape at {values}: {error.message}"
+            raise
+        if (outer := self.inside) is not None and (
+            len(position) > len(outer) or any(map(int.__gt__, position, outer))
+        ):
+            return None
+        return position if position in self.space else None
+
+    @cached_property
+    def _writer(self) -> Evaluator:
+        if not isinstance(self.writer, s.Items):
+            return evaluator(self.writer)
+        items = [evaluator(item) for item in self.writer.items]
+        return lambda at: tuple([integer(item(at), "a coordinate") for item in items])
+
+    def layers(self) -> Iterator[Layer]:
+        ends = [self.max_size, None if self.inside is None else sum(self.inside)]
+        last = min((end for end in ends if end is not None), default=INF)
+        done: float = -1
+        cap, counts = last if self._volume <= _SAMPLE else min(_FIRST_BAND, last), [0]
+        bands, sampled = [], False
+        # Bands of growing size: a claim that fails early does not wait for the whole list.
+        while True:
+            band, whole = self._band(done, cap, limits.BINDINGS - counts[-1])
+            counts.append(counts[-1] + sum(map(len, band.values())))
+            bands.append(band)
+            finished = whole or cap >= last
+            if not (sampled or finished) and counts[-1] >= _SAMPLE:
+                self._require_few(counts[-2], counts[-1], done, cap, last)
+                sampled = True
+            while bands and (sampled or finished):
+                yield from self._sorted(bands.pop(0))
+            if finished:
+                return
+            done, cap = cap, min(cap * (8 if sampled else 2), last)
+
+    def _sorted(self, band: dict[int, list[tuple[int, ...]]]) -> Iterator[Layer]:
+        names = self.variables
+        for size in sorted(band):
+            bindings = [dict(zip(names, values, strict=True)) for values in sorted(band.pop(size))]
+            members = [Member(self._writer(Point(None, given)), given) for given in bindings]
+            members.sort(key=lambda member: member.position, reverse=True)
+            yield size, members
+
+    def _band(
+        self, above: float, cap: float, room: int
+    ) -> tuple[dict[int, list[tuple[int, ...]]], bool]:
+        """The bindings with a size in (above, cap], and whether none was passed over for size."""
+        found: dict[int, list[tuple[int, ...]]] = defaultdict(list)
+        names, least = self.variables, least_size(self.writer)
+        ranges = [said for variable in self.limits for said in variable.conditions()]
+        # The walk keeps to ends that are plain numbers; any other needs a test at each point.
+        exact = [evaluator(said) for said in ranges if not _is_plain(said)]
+        known = [said for said in ranges if not _is_plain(said)] + list(self.guards)
+        if self.is_all_states and isinstance(self.space, TupleSpace):
+            known.append(self.space.where.node)
+        tests = [possible(said) for said in known]
+        whole, misses = True, 0
+
+        def feasible(box: Box) -> bool:
+            nonlocal whole
+            if not all(test(box) for test in tests):
+                return False
+            size = least(box)
+            whole &= size == INF or size <= cap
+            return size <= cap and size != INF
+
+        def take(bindings: dict[str, int]) -> bool:
+            nonlocal whole, room, misses
+            box: Box = {name: (x, x) for name, x in bindings.items()} if self.guards else {}
+            position = None
+            if (not box or feasible(box)) and all(test(Point(None, bindings)) for test in exact):
+                position = self._write_within(bindings, cap)
+                whole &= position is not _TOO_LARGE
+            if position is None or position is _TOO_LARGE:
+                misses += 1
+            elif (size := sum(position)) > above:
+                found[size].append(tuple([bindings[name] for name in names]))
+                room -= 1
+            if room < 0 or misses > 4 * limits.BINDINGS:
+                raise _too_many("Lower `max_size`, or narrow `vars`.")
+            return position is not None and position is not _TOO_LARGE
+
+        Walk(feasible, take).run(self.limits)
+        return found, whole
+
+    def _write_within(self, bindings: dict[str, int], cap: float) -> Position | None:
+        try:
+            position = self.write(bindings)
+        except LimitError:
+            if cap < limits.PART:
+                return _TOO_LARGE
+            raise
+        return _TOO_LARGE if position is not None and sum(position) > cap else position
+
+    def _require_few(self, before: int, now: int, done: float, cap: float, last: float) -> None:
+        """Refuse now a family whose growth so far shows that it will pass the limit by far."""
+        if last == INF:
+            if self._volume > 100 * limits.BINDINGS:
+                raise _too_many("Narrow `vars`, or add a `max_size`.")
+            return
+        degree = math.log(now / before) / math.log(cap / done) if before and done > 0 else 1
+        room = math.log(limits.BINDINGS / now)
+        past = degree * (math.log(last) - math.log(cap)) > room + math.log(4)
+        if past and self._volume > limits.BINDINGS:
+            fits = int(cap * math.exp(room / degree) * 0.9)
+            raise _too_many(f"A `max_size` of about {fits:,} would fit.")
+
+
+_TOO_LARGE: Position = (-1,)
+
+
+def _is_plain(condition: s.Node) -> bool:
+    return (
+        isinstance(condition, s.Compare)
+        and isinstance(end := condition.right, s.Number)
+        and -(1 << 64) < end.value < 1 << 64
+    )
+
+
+def _too_many(hint: str) -> LimitError:
+    return LimitError(f"the family has more than {limits.BINDINGS:,} members to list", hint=hint)

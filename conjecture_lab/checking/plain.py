@@ -1,0 +1,130 @@
+"""The plain scanner: one member at a time, with the plain evaluator."""
+
+from collections.abc import Hashable, Iterable, Iterator
+from typing import Any
+
+from conjecture_lab.checking.conjecture import Conjecture, Selection
+from conjecture_lab.checking.domains import Member
+from conjecture_lab.checking.evidence import watches
+from conjecture_lab.checking.tally import Failure, Tally
+from conjecture_lab.checking.values import GameValues
+from conjecture_lab.errors import EvaluationError, InputError, LabError, LimitError
+from conjecture_lab.language import syntax as s
+from conjecture_lab.language.evaluation import Point, evaluator
+from conjecture_lab.language.numbers import integer
+from conjecture_lab.solving.solver import Solvers
+
+
+def blame(error: LabError, member: Member, selection: Selection, key: str) -> LabError:
+    """`error`, naming the member at which it arose and the line of this key."""
+    if isinstance(error, EvaluationError | InputError | LimitError):
+        error.message = f"at {member}: {error.message}"
+    return error.at(selection.at.location(key))
+
+
+class PlainScanner:
+    """The scanner that defines the verdicts. It keeps the first `keep` failures of each size."""
+
+    def __init__(self, conjecture: Conjecture, values: GameValues, keep: int) -> None:
+        self.conjecture = conjecture
+        self.values = values
+        self.keep = keep
+        self._where = conjecture.where and evaluator(conjecture.where)
+        self._watches = [evaluator(watch.condition) for watch in watches(conjecture.claim)]
+        self._judge = judge(conjecture.claim)
+
+    def scan(self, size: int, members: Iterable[Member]) -> Tally:
+        tally = Tally(size, watched=[0] * len(self._watches))
+        for member in members:
+            tally.members += 1
+            point, key = Point(*member, self.values), "where"
+            try:
+                if self._where and not self._where(point):
+                    continue
+                key = "claim"
+                failure = self._judge(member, point, tally)
+                for i, watch in enumerate(self._watches):
+                    point.steps = 0
+                    tally.watched[i] += watch(point)
+            except LabError as error:
+                raise blame(error, member, self.conjecture, key) from error.__cause__
+            tally.checked += 1
+            if failure is not None:
+                tally.failures += 1
+                if len(tally.examples) < self.keep:
+                    tally.examples.append(failure)
+        return tally
+
+
+class _Pointwise:
+    def __init__(self, claim: s.Node) -> None:
+        self.claim = evaluator(claim)
+
+    def __call__(self, member: Member, point: Point, tally: Tally) -> Failure | None:
+        return None if self.claim(point) else Failure(member)
+
+
+class _Determined:
+    """A member fails when its value differs from that of the first member with its key."""
+
+    def __init__(self, claim: s.Determined) -> None:
+        self.value, self.key = evaluator(claim.value), evaluator(claim.key)
+        self.first: dict[Hashable, tuple[Any, Member]] = {}
+
+    def __call__(self, member: Member, point: Point, tally: Tally) -> Failure | None:
+        value = self.value(point)
+        expected, other = self.first.setdefault(self.key(point), (value, member))
+        tally.compared += other is not member
+        return None if value == expected else Failure(member, other)
+
+
+class _Periodic:
+    """A member fails when its value differs from that of an earlier one a period away."""
+
+    def __init__(self, claim: s.Periodic) -> None:
+        self.value, self.period = evaluator(claim.value), evaluator(claim.period)
+        self.start = claim.start and evaluator(claim.start)
+        self.variable = claim.variable
+        self.seen: dict[Hashable, tuple[Any, Member]] = {}
+
+    def __call__(self, member: Member, point: Point, tally: Tally) -> Failure | None:
+        period, x = integer(self.period(point), "a period"), member.bindings[self.variable]
+        if period < 1:
+            raise EvaluationError(f"a period is at least 1, not {period}")
+        if self.start and x < self.start(point):
+            return None
+        fixed = tuple(value for name, value in member.bindings.items() if name != self.variable)
+        value = self.value(point)
+        self.seen[fixed, x] = value, member
+        # Where the shape shrinks as the variable grows, the earlier member is the one above.
+        earlier = [found for y in (x - period, x + period) if (found := self.seen.get((fixed, y)))]
+        tally.compared += bool(earlier)
+        return next((Failure(member, other) for seen, other in earlier if seen != value), None)
+
+
+def judge(claim: s.Node) -> _Pointwise | _Determined | _Periodic:
+    """A function that tells whether each member, shown to it in order, refutes the claim."""
+    if isinstance(claim, s.Determined):
+        return _Determined(claim)
+    return _Periodic(claim) if isinstance(claim, s.Periodic) else _Pointwise(claim)
+
+
+def evaluate_over(
+    selection: Selection, expressions: list[s.Node], solvers: Solvers
+) -> Iterator[tuple[Member, list[Any]]]:
+    """Each selected member, in order, with the values of the expressions there."""
+    where = selection.where or s.Truth(True)
+    values = GameValues(selection, solvers, [where, *expressions])
+    values.require_fit()
+    passes, columns = evaluator(where), [evaluator(node) for node in expressions]
+    for size, members in selection.domain.layers():
+        values.prepare(size)
+        solvers.settings.progress.update("sizes", size, selection.domain.max_size)
+        for member in members:
+            point = Point(*member, values)
+            try:
+                row = [column(point) for column in columns] if passes(point) else None
+            except LabError as error:
+                raise blame(error, member, selection, "where") from error.__cause__
+            if row is not None:
+                yield member, row

@@ -1,0 +1,183 @@
+"""Verdicts, as `check --json` prints them and `report` reads them back."""
+
+from collections.abc import Iterator
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from conjecture_lab import __version__
+from conjecture_lab.checking.evidence import Role
+from conjecture_lab.checking.schema import Expectation
+from conjecture_lab.games.rule import Play
+from conjecture_lab.notebook import as_html
+
+FORMAT = 1
+"""The version of saved results. Fields may be added with defaults; none is removed or changed."""
+
+Status = Literal["holds", "refuted", "proved", "vacuous", "error", "interrupted"]
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(defer_build=True)
+
+
+class Option(Record):
+    position: list[int]
+    grundy: int
+
+
+class Counterexample(Record):
+    position: list[int]
+    size: int
+    count_at_size: int | None
+    """None where the position was found by a prover, and its size was not searched."""
+    bindings: dict[str, int] = {}
+    values: dict[str, Any] = {}
+    """The value of each side, and of each feature and name involved, by its text."""
+    shown: dict[str, str] = {}
+    """The same values as a claim would write them."""
+    other: list[int] | None = None
+    """For `determined by` and `periodic in`, the earlier position that this one contradicts."""
+    other_bindings: dict[str, int] = {}
+    other_values: dict[str, Any] = {}
+    other_shown: dict[str, str] = {}
+    why: list[str] = []
+    """Sentences on why the values are what they are."""
+    options: list[Option] = []
+    """A few options of each value, where the claim asks for a Grundy value."""
+    option_count: int | None = None
+    smallest: bool = True
+    """False where a prover found it, beyond the sizes that were searched."""
+    following: list[list[int]] = []
+    """The next counterexamples of the same size."""
+
+
+class Evidence(Record):
+    """How many checked positions made a side, a premise or a bound's equality true."""
+
+    role: Role
+    text: str
+    true: int
+
+
+class Band(Record):
+    """The positions checked from `size` to `last_size`. A short search has a band for each size."""
+
+    size: int
+    last_size: int
+    checked: int
+    failures: int
+    true: list[int] = []
+    """One count for each of the result's `evidence`."""
+
+
+class Section(Record):
+    title: str
+    lines: list[str]
+
+
+class Automaton(Record):
+    """A complete DFA that starts in state 0. `transitions[state][i]` follows `alphabet[i]`."""
+
+    name: str
+    alphabet: list[str]
+    accepting: list[int]
+    transitions: list[list[int]]
+
+
+class Proof(Record):
+    method: Literal["induction", "automaton", "exhaustion"]
+    statement: str
+    """What was proved, for the whole domain."""
+    sections: list[Section] = []
+    """The proof in words: cases, obligations, strategy. Claim syntax stands in `backticks`."""
+    assumptions: list[str] = []
+    """Lemmas that were used and not proved."""
+    automata: list[Automaton] = []
+    files: dict[str, str] = Field(default={}, exclude=True)
+    """Obligations or a certificate, by file name, for checking with another program."""
+
+
+class Repair(Record):
+    """A nearby claim that survived: the entry with this `claim` and `where`."""
+
+    claim: str
+    where: str | None = None
+    description: str
+    checked: int
+    max_size: int | None = None
+
+
+class Result(Record):
+    id: str
+    status: Status
+    as_expected: bool
+    checked: int = 0
+    counterexample: Counterexample | None = None
+    message: str | None = None
+    expect: Expectation = "holds"
+    game: str | None = None
+    play: Play = "normal"
+    rule: str | None = None
+    """The game's rule in words."""
+    state: list[str] | None = None
+    """The coordinates, for a game on tuples."""
+    claim: str | None = None
+    reading: str | None = None
+    """How an unbound k was read."""
+    domain: str | None = None
+    """The positions in words, without `max_size`."""
+    unit: str = "partition"
+    max_size: int | None = None
+    searched_to: int | None = None
+    """Every member of this size or less has been checked."""
+    warnings: list[str] = []
+    evidence: list[Evidence] = []
+    by_size: list[Band] = []
+    note: str | None = None
+    source: str | None = None
+    entry: dict[str, Any] | None = None
+    """The entry as a file would hold it, with its `max_size` settled."""
+    proof: Proof | None = None
+    repairs: list[Repair] = []
+
+    @property
+    def scope(self) -> str:
+        """The range that was searched, in words."""
+        whole = self.status in ("holds", "vacuous")
+        last = self.max_size if whole else self.searched_to
+        return f"{self.domain}" + ("" if last is None else f", up to size {last:,}")
+
+    def _repr_html_(self) -> str:
+        return as_html(self)
+
+
+class Results(Record):
+    """The verdicts on a file, in its order. Iterate over them, or look one up by id or index."""
+
+    format: int = FORMAT
+    version: str = __version__
+    file: str | None = None
+    games: dict[str, Any] = {}
+    """The file's own games, so that saved results carry their rules."""
+    results: list[Result]
+
+    def __iter__(self) -> Iterator[Result]:  # type: ignore[override]
+        return iter(self.results)
+
+    def __len__(self) -> int:
+        return len(self.results)
+
+    def __getitem__(self, key: int | str) -> Result:
+        return self.results[key] if isinstance(key, int) else {r.id: r for r in self}[key]
+
+    @property
+    def exit_status(self) -> int:
+        """0 when all is as expected; 1 when not; 2 after an error; 130 when interrupted."""
+        statuses = {result.status for result in self}
+        if "interrupted" in statuses:
+            return 130
+        return 2 if "error" in statuses else int(not all(r.as_expected for r in self))
+
+    def _repr_html_(self) -> str:
+        return as_html(self)

@@ -1,0 +1,22 @@
+"""Choosing a scanner, and running it size by size."""
+
+from collections.abc import Iterator
+
+from conjecture_lab.checking.conjecture import Conjecture
+from conjecture_lab.checking.plain import PlainScanner
+from conjecture_lab.checking.tally import Scanner, Tally
+from conjecture_lab.checking.values import GameValues
+from conjecture_lab.solving.solver import Solvers
+
+
+def scan(conjecture: Conjecture, solvers: Solvers, keep: int = 1) -> Iterator[Tally]:
+    """A tally for each size that has members. Nothing is solved before it is asked for."""
+    values = GameValues(conjecture, solvers, conjecture.expressions)
+    with conjecture.at.blame("max_size"):
+        values.require_fit()
+    scanner: Scanner = PlainScanner(conjecture, values, keep)
+    with conjecture.at.blame("shape"):
+        for size, members in conjecture.domain.layers():
+            solvers.settings.progress.update(conjecture.id, size, conjecture.domain.max_size)
+            values.prepare(size)
+            yield scanner.scan(size, members)

@@ -1,0 +1,50 @@
+"""The keys of a conjecture file."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field, NonNegativeInt
+
+from conjecture_lab.files.models import Model, Text
+
+FORMAT = 1
+"""The newest version of the file format. A file that names none has version 1."""
+
+DEFAULT_MAX_SIZE = 40
+
+Expectation = Literal["holds", "refuted", "proved"]
+
+
+def _word(value: object) -> object:
+    return value.strip().lower().replace("è", "e") if isinstance(value, str) else value
+
+
+class Subject(Model):
+    """A game and some of its positions."""
+
+    game: Text = Field(description="A built-in game, with any parameters, or one of `games`.")
+    play: Annotated[Literal["normal", "misere"], BeforeValidator(_word)] = "normal"
+    shape: Text | None = Field(None, description="A family, such as [c^r]; else all partitions.")
+    vars: dict[str, Text] = Field(default={}, description="Ranges such as 1..8 or 0..")
+    inside: Text | None = Field(None, description="Only the positions that fit inside this one.")
+    max_size: NonNegativeInt | None = None
+    let: dict[str, Text] = Field(default={}, description="Names, for `where` and `claim`.")
+    where: Text | None = Field(None, description="Only the positions where this is true.")
+
+
+class Entry(Subject):
+    """One conjecture."""
+
+    id: Text = Field(min_length=1, description="A name that no other entry of the file has.")
+    claim: Text
+    expect: Annotated[Expectation, BeforeValidator(_word)] = "holds"
+    note: Text | None = None
+    source: Text | None = None
+
+
+class Contents(Model):
+    """A whole file. Its games and entries are validated one by one, so each can fail alone."""
+
+    format: NonNegativeInt = FORMAT
+    max_size: NonNegativeInt = DEFAULT_MAX_SIZE
+    games: dict[str, Any] | None = None
+    conjectures: list[Any] = Field(default=[])

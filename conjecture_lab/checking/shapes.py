@@ -1,0 +1,81 @@
+"""Reading `shape` and `vars` into a `Family`."""
+
+from collections.abc import Iterator, Mapping
+
+from conjecture_lab.checking.bindings import Limits
+from conjecture_lab.checking.family import Family
+from conjecture_lab.errors import InputError, suggest
+from conjecture_lab.files.document import Document
+from conjecture_lab.games.space import PartitionSpace, Space, TupleSpace
+from conjecture_lab.language import syntax as s
+from conjecture_lab.language.parser import parse
+from conjecture_lab.language.scope import Scope, require_name
+from conjecture_lab.language.spelling import respell
+from conjecture_lab.language.typecheck import check_expression, read_expression, read_integers
+from conjecture_lab.language.types import NUMBER, NUMBERS, State
+
+
+def read_family(
+    shape: str | None,
+    ranges: Mapping[str, str],
+    max_size: int | None,
+    space: Space | None = None,
+    at: Document | None = None,
+) -> Family:
+    """The members of `shape`; with no shape, all states of a tuple game."""
+    space, at = space or PartitionSpace(), at or Document(None)
+    with at.blame("shape"):
+        if shape is None:
+            assert isinstance(space, TupleSpace)
+            names, least = space.coordinates, 0
+            items = tuple(s.Variable(name, type=NUMBER) for name in names)
+            writer: s.Node = s.Items("state", items, type=State(names))
+        else:
+            tree = parse(shape)
+            names, least = tuple(dict.fromkeys(_free_names(tree, frozenset()))), 1
+            for name in names:
+                require_name(name)
+            if len(names) > 20:
+                raise InputError("a shape may have 20 variables")
+            writer = check_expression(tree, Scope(names), space.type)
+    for name in ranges:
+        if name not in names:
+            hint = suggest(name, names) or f"The variables are {', '.join(names) or 'none'}."
+            unknown = InputError(f"`{name}` in `vars` is not a variable of this entry", hint=hint)
+            raise unknown.at(at.location("vars", name))
+    limits = []
+    for name in names:
+        with at.blame("vars", name):
+            others = Scope(tuple(other for other in names if other != name))
+            limits.append(_read_limits(name, ranges.get(name, ".."), least, others))
+    return Family(writer=writer, limits=tuple(limits), space=space, max_size=max_size)
+
+
+def _free_names(node: s.Node, bound: frozenset[str]) -> Iterator[str]:
+    """The names in a parsed shape that no `for` binds, in order of appearance."""
+    if isinstance(node, s.Comprehension):
+        bound |= {name for clause in node.clauses for name in clause.names}
+    if isinstance(node, s.Name) and node.name not in bound and node.name != "…":
+        yield node.name
+    for child in sorted(s.children(node), key=lambda child: child.span.start):
+        yield from _free_names(child, bound)
+
+
+def _read_limits(name: str, text: str, least: int, scope: Scope) -> Limits:
+    text = respell(text)
+    text = f"{least}{text}" if text.startswith("..") else text
+    if text.endswith("..") and not text.endswith("..."):
+        return Limits(name, read_expression(text[:-2], scope, NUMBER))
+    values = read_integers(text, scope)
+    if isinstance(values, s.Range):
+        return Limits(name, values.low, values.high)
+    if not isinstance(values, s.Items) or not values.items:
+        raise InputError(f"`{text}` is not a range", hint="Write `1..8`, `0..` or `{1, 3, 5}`.")
+    if text.startswith("[") and len(values.items) == 2:
+        a, b = (item.span.text for item in values.items)
+        raise InputError(
+            f"`{text}` can be read in two ways", hint=f"Write `{a}..{b}` or `{{{a}, {b}}}`."
+        )
+    listed = s.Items("list", values.items, type=NUMBERS)
+    low, high = (s.Aggregate(end, listed, type=NUMBER) for end in ("min", "max"))
+    return Limits(name, low, high, among=values)

@@ -1,0 +1,38 @@
+"""What a scanner finds in one size, and what every scanner must do."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple, Protocol
+
+from conjecture_lab.checking.domains import Member
+
+
+class Failure(NamedTuple):
+    """A counterexample; for `determined by` and `periodic in`, with the member it contradicts."""
+
+    member: Member
+    other: Member | None = None
+
+
+@dataclass
+class Tally:
+    size: int
+    members: int = 0
+    checked: int = 0
+    """The members that passed `where`."""
+    compared: int = 0
+    """For a claim about the whole domain, the members that had an earlier one to agree with."""
+    failures: int = 0
+    examples: list[Failure] = field(default_factory=list)
+    """The first failures, in order."""
+    watched: list[int] = field(default_factory=list)
+    """For each of the claim's `watches`, the checked members at which it was true."""
+
+
+class Scanner(Protocol):
+    """Tests one conjecture on one size after another, from the least up.
+
+    If a member has no value, the scan raises the error of the first such member.
+    """
+
+    def scan(self, size: int, members: Iterable[Member]) -> Tally: ...

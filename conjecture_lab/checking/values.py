@@ -1,0 +1,72 @@
+"""The evaluator's view of the solvers."""
+
+from collections.abc import Iterable, Sequence
+
+from conjecture_lab.checking.conjecture import Selection
+from conjecture_lab.checking.domains import AllPartitions
+from conjecture_lab.errors import EvaluationError
+from conjecture_lab.games.rule import Play
+from conjecture_lab.games.space import PartitionSpace
+from conjecture_lab.language import syntax as s
+from conjecture_lab.partitions.partition import Position, show
+from conjecture_lab.solving.solver import Solver, Solvers
+
+NEEDS_GRUNDY = frozenset({"g", "P", "N", "winning_options", "winning_moves"})
+
+
+class GameValues:
+    """Answers the queries of `expressions` about a selection's game, and any others they name."""
+
+    def __init__(
+        self, selection: Selection, solvers: Solvers, expressions: Iterable[s.Node] = ()
+    ) -> None:
+        self.selection = selection
+        self.solvers = solvers
+        self._found: dict[tuple[str | None, Play | None], Solver] = {}
+        queries = [n for tree in expressions for n in s.walk(tree) if isinstance(n, s.Query)]
+        asked = (self.solver(q.game, q.play) for q in queries if q.name in NEEDS_GRUNDY)
+        self.asked = list(dict.fromkeys(asked))
+        """The solvers whose Grundy values the expressions may ask for."""
+
+    def solver(self, game: str | None = None, play: Play | None = None) -> Solver:
+        if (found := self._found.get((game, play))) is None:
+            own = self.selection
+            ruleset = own.ruleset if game is None else own.catalogue.find(game)
+            found = self._found[game, play] = self.solvers.get(ruleset.rule, play or own.play)
+        return found
+
+    def require_fit(self) -> None:
+        """Refuse at once a domain whose tables would not fit in memory."""
+        domain = self.selection.domain
+        if isinstance(domain, AllPartitions):
+            from conjecture_lab.solving.table import has_table, require_fit
+
+            tabled = [solver.rule for solver in self.asked if has_table(solver.rule)]
+            for rule in tabled:
+                require_fit(rule, domain.max_size, tables=len(tabled))
+
+    def prepare(self, size: int) -> None:
+        """Get ready for the members of this size."""
+        domain = self.selection.domain
+        if isinstance(domain, AllPartitions):
+            for solver in self.asked:
+                if isinstance(solver.rule.space, PartitionSpace):
+                    solver.cover(size, goal=domain.max_size)
+
+    def _at(self, position: Position, game: str | None, play: Play | None) -> Solver:
+        solver = self.solver(game, play)
+        if position not in solver.rule.space:
+            raise EvaluationError(f"{show(position)} is not a state of the game")
+        return solver
+
+    def grundy(self, position: Position, game: str | None, play: Play | None) -> int:
+        return self._at(position, game, play).grundy(position)
+
+    def remoteness(self, position: Position, game: str | None, play: Play | None) -> int:
+        return self._at(position, game, play).remoteness(position)
+
+    def depth(self, position: Position, game: str | None) -> int:
+        return self._at(position, game, "normal").depth(position)
+
+    def options(self, position: Position, game: str | None) -> Sequence[Position]:
+        return self._at(position, game, None).rule.options(position)

@@ -1,0 +1,112 @@
+"""Results as the terminal shows them."""
+
+import textwrap
+from collections import Counter
+from collections.abc import Iterator
+
+from rich.text import Text
+
+from conjecture_lab.checking.domains import Member
+from conjecture_lab.checking.results import Counterexample, Proof, Result, Results
+from conjecture_lab.cli.console import printable
+from conjecture_lab.cli.diagrams import diagram
+from conjecture_lab.partitions.partition import Partition
+
+_VALUE_WIDTH = 200
+
+
+def verdict(result: Result) -> Text:
+    """One result: a headline, and then what a reader needs to trust it."""
+    colour = "green" if result.as_expected else "yellow" if result.status == "vacuous" else "red"
+    head = Text.assemble((result.status.upper(), f"bold {colour}"), " ")
+    head.append(printable(result.id), "bold")
+    if result.game:
+        head.append(printable(f" ({result.game}{', misère' * (result.play == 'misere')})"), "dim")
+    if result.status == "refuted" and result.as_expected:
+        head.append(" as expected", "dim")
+    elif not result.as_expected and result.expect != "holds" and result.status != "error":
+        head.append(f" but expected {result.expect}", "red")
+    return Text("\n").join([head, *_body(result), Text()])
+
+
+def summary(results: Results) -> Text:
+    """How many results have each status, and which were not as expected."""
+    if not results.results:
+        return Text("The file has no conjectures.")
+    counts = Counter(result.status for result in results)
+    words = {"holds": "holding", "error": "in error"}
+    text = Text(
+        ", ".join(f"{n} {words.get(status, status)}" for status, n in counts.items()) + ". "
+    )
+    odd = [printable(r.id) for r in results if not r.as_expected and r.status != "interrupted"]
+    if odd:
+        return text.append(f"Not as expected: {', '.join(odd)}.", "bold red")
+    return text if "interrupted" in counts else text.append("All as expected.", "bold green")
+
+
+def _line(text: str, style: str = "", indent: int = 2) -> Text:
+    return Text(textwrap.indent(printable(text.rstrip()), " " * indent), style)
+
+
+def _count(n: int, unit: str) -> str:
+    return f"{n:,} {unit}{'s' * (n != 1)}"
+
+
+def _body(result: Result) -> Iterator[Text]:
+    if result.claim and result.status != "error":
+        yield _line(result.claim)
+    if result.reading:
+        yield _line(f"Read as: {result.reading}.", "dim")
+    checked = _count(result.checked, result.unit)
+    if result.proof is not None:
+        yield from _proof(result.proof)
+    elif result.counterexample is not None:
+        yield from _refutation(result, result.counterexample)
+    elif result.status == "holds":
+        yield _line(f"Holds on {result.scope} ({checked}).")
+    elif result.status == "vacuous":
+        yield _line(f"Nothing to check in {result.scope}.")
+    elif result.status == "interrupted":
+        so_far = f"No counterexample in {result.scope} ({checked})."
+        yield _line("Not checked." if result.searched_to is None else so_far)
+    if result.message:
+        yield _line(result.message, "red" if result.status == "error" else "")
+    for warning in result.warnings:
+        yield _line(f"Thin evidence: {warning}", "yellow")
+    for repair in result.repairs:
+        reach = "" if repair.max_size is None else f" up to size {repair.max_size}"
+        yield _line(f"Repair: {repair.description} (holds{reach}, {repair.checked:,} checked)")
+        if repair.where:
+            yield _line(f"where: {repair.where}", "cyan", 4)
+        yield _line(f"claim: {repair.claim}", "cyan", 4)
+
+
+def _proof(proof: Proof) -> Iterator[Text]:
+    yield _line(f"Proved by {proof.method}: {proof.statement}")
+    for section in proof.sections:
+        yield _line(section.title, "bold")
+        yield from (_line(line, indent=4) for line in section.lines)
+    for assumption in proof.assumptions:
+        yield _line(f"Assumed: {assumption}", "yellow")
+
+
+def _refutation(result: Result, found: Counterexample) -> Iterator[Text]:
+    def drawn(title: str, parts: list[int], bound: dict[str, int], shown: dict[str, str]) -> Text:
+        position = tuple(parts) if result.state else Partition.unchecked(parts)
+        lines = [_line(f"{title} {Member(position, bound)}, of size {sum(parts):,}")]
+        lines += [diagram(position)] if isinstance(position, Partition) else []
+        for text, value in shown.items():
+            if len(value) > _VALUE_WIDTH:
+                value = f"{value[:_VALUE_WIDTH]}… (in full with --json)"
+            sign = " is " if value in ("true", "false") else " = "
+            lines.append(_line(f"{text}{sign}{value}", indent=4))
+        return Text("\n").join(lines)
+
+    title = "Smallest counterexample:" if found.smallest else "A counterexample, perhaps not least:"
+    yield drawn(title, found.position, found.bindings, found.shown)
+    if found.other is not None:
+        yield drawn("It disagrees with", found.other, found.other_bindings, found.other_shown)
+    yield from map(_line, found.why)
+    if found.count_at_size is not None:
+        fail = f"{found.count_at_size:,} fail{'s' * (found.count_at_size == 1)} at this size"
+        yield _line(f"{fail}; {_count(result.checked, result.unit)} checked.", "dim")

@@ -1,0 +1,1 @@
+"""Proofs for infinite domains: induction on families, and automata for all partitions."""
