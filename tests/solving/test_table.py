@@ -17,7 +17,7 @@ from conjecture_lab.partitions.partition import Partition
 from conjecture_lab.partitions.ranking import count, unrank
 from conjecture_lab.settings import Progress, Settings
 from conjecture_lab.solving.graph import game_graph
-from conjecture_lab.solving.table import Table, has_table, kernels
+from conjecture_lab.solving.table import Table, has_table, tails
 from conjecture_lab.solving.table.automaton import tabulate
 from conjecture_lab.solving.table.blocks import BlockSolver
 from conjecture_lab.solving.table.ranks import narrower_counts
@@ -132,8 +132,8 @@ def test_an_edge_has_room_for_the_rank_of_any_option():
     # No step adds more than one row to a tail.
     narrower = narrower_counts(400)
     for cells in range(1, 201):
-        widest = min(cells, (narrower[2:, cells] <= kernels.LONGEST_BLOCK).sum())
-        assert narrower[widest + 1, cells + widest] < 1 << (32 - kernels.SOURCE_BITS)
+        widest = min(cells, (narrower[2:, cells] <= tails.LONGEST_BLOCK).sum())
+        assert narrower[widest + 1, cells + widest] < 1 << (32 - tails.SOURCE_BITS)
 
 
 def test_a_table_grows_size_by_size_without_moving_its_values():

@@ -8,9 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from conjecture_lab.compiled import run_chunks, thread_count
-from conjecture_lab.solving.table import kernels
 from conjecture_lab.solving.table.automaton import Automaton
+from conjecture_lab.solving.table.kernels import Room, new_room, solve_blocks
 from conjecture_lab.solving.table.ranks import narrower_counts
+from conjecture_lab.solving.table.tails import LONGEST_BLOCK, Tails, add_tails
 
 #: The most memory that edges take. Blocks are shortened until their edges fit.
 EDGE_BYTES = 128 << 20
@@ -20,15 +21,6 @@ _CHUNK_MOVES = 20_000_000
 # Less work than this is not worth a thread.
 _THREAD_MOVES = 1_000_000
 
-_VALUES = np.arange(256)
-_BITS = np.array(
-    [
-        1 << np.minimum((_VALUES - floor) % 256, kernels.WINDOW).astype(np.uint64)
-        for floor in range(0, 256, kernels.WINDOW)
-    ],
-    np.uint64,
-)
-
 
 class BlockSolver:
     """Solves any size up to the horizon of an automaton, given the values of all smaller ones."""
@@ -37,13 +29,14 @@ class BlockSolver:
         self,
         moves: Automaton,
         horizon: int,
-        longest: int = kernels.LONGEST_BLOCK,
+        longest: int = LONGEST_BLOCK,
         edge_bytes: int = EDGE_BYTES,
     ) -> None:
         self.horizon = horizon
         self._moves = moves
         self._order = np.argsort(-moves.above)
         self._store = np.empty(edge_bytes // 4, np.uint32)
+        self._rooms: list[Room] = []
         self._start_tails(longest)
 
     def _start_tails(self, longest: int) -> None:
@@ -51,13 +44,13 @@ class BlockSolver:
         cells = np.arange(self.horizon + 1)
         widest = np.minimum((narrower[2:] <= longest).sum(axis=0), cells)
         groups = np.zeros((len(self._order), len(cells), 2), np.int64)
-        self._tails = kernels.Tails(narrower, widest, groups, self._store)
+        self._tails = Tails(narrower, widest, groups, self._store)
         self._longest, self._used, self._tails_size = longest, 0, -1
 
     def _extend_tails(self, size: int) -> None:
         places = np.empty((self.horizon + 1, self.horizon + 3), np.int64)
         while self._tails_size < size:
-            used = kernels.add_tails(
+            used = add_tails(
                 self._moves, self._tails, self._tails_size + 1, self._order, places, self._used
             )
             if used >= 0:
@@ -83,22 +76,22 @@ class BlockSolver:
         self._extend_tails(size)
         count = int(self._tails.narrower[size + 1, size])
         values = np.empty(count, np.uint8)
-        addresses = np.array([each.ctypes.data for each in (*smaller, values)], np.int64)
+        held, known = (*smaller, values), [each.ctypes.data for each in smaller]
         cost = options + 8
         fair = max(count / (8 * thread_count(threads)), _THREAD_MOVES / cost)
         length = int(min(fair, _CHUNK_MOVES / cost)) + 1
 
         def solve_chunk(begin: int) -> tuple[int, list[int]]:
             stop = min(begin + length, count)
-            walk = np.zeros(kernels.WALK_SHAPE, np.int64)
-            masks = np.zeros(kernels.LONGEST_BLOCK, np.uint64)
             census = np.zeros(3, np.int64)
-            # The closure holds `values`: a chunk may outlive this call after a second Ctrl-C.
-            assert addresses[size] == values.ctypes.data and len(smaller) >= size
-            kernels.solve_blocks(
-                *(self._moves, self._tails, addresses, size, begin, stop, terminal),
-                *(_BITS, walk, masks, census),
-            )
+            try:
+                room = self._rooms.pop()
+            except IndexError:
+                room = new_room()
+            # Taken here, so that the arrays outlive a chunk that runs on after a second Ctrl-C.
+            addresses = np.array([*known, held[-1].ctypes.data], np.int64)
+            solve_blocks(self._moves, self._tails, addresses, terminal, (begin, stop), room, census)
+            self._rooms.append(room)
             return stop, census.tolist()
 
         losing = largest = total = 0

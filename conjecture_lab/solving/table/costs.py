@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter
 from collections.abc import Hashable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
+
+from rich.filesize import decimal
 
 from conjecture_lab.compiled import thread_count
 from conjecture_lab.errors import LimitError
@@ -73,7 +76,9 @@ def mean_options(reader: Reader, size: int) -> float:
 def seconds_for(positions: int, options: float, threads: int | None) -> float:
     """About how long the block method takes on positions with so many moves each."""
     cores = min(thread_count(threads), thread_count(None))
-    return positions * (_SECONDS_A_POSITION + options * _SECONDS_A_MOVE) / cores
+    # Only moves at many corners at once are this numerous, and they are pooled.
+    moves = min(options, 10 * math.sqrt(options))
+    return positions * (_SECONDS_A_POSITION + moves * _SECONDS_A_MOVE) / cores
 
 
 def estimate(rule: Rule, size: int, threads: int | None = None) -> Estimate:
@@ -108,18 +113,11 @@ def require_fit(rule: Rule, size: int, tables: int = 1, *, held: int = 0) -> Non
     while fits < min(size, LARGEST_SIZE) and tables * table_bytes(fits + 1) <= room:
         fits += 1
     if fits < size:
-        need = show_bytes(tables * table_bytes(min(size, LARGEST_SIZE)))
+        need = decimal(tables * table_bytes(min(size, LARGEST_SIZE)))
+        free = decimal(max(room, 0))
         raise LimitError(
             f"solving all partitions up to size {size}{f' in {tables} games' * (tables > 1)} needs "
-            f"{'over ' * (size > LARGEST_SIZE)}{need} of memory, and {show_bytes(room)} is free: "
+            f"{'over ' * (size > LARGEST_SIZE)}{need} of memory, and {free} is free: "
             f"the largest size that fits is {max(fits, 0)}",
             hint="Lower `max_size`, or search a family with `shape` or `inside`.",
         )
-
-
-def show_bytes(number: float) -> str:
-    """A number of bytes to about two figures, in decimal units."""
-    units = ["bytes", "kB", "MB", "GB", "TB"]
-    while number >= 1000 and len(units) > 1:
-        number, units = number / 1000, units[1:]
-    return f"{number:,.{int(number < 10 and units[0] != 'bytes')}f} {units[0]}"

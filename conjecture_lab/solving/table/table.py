@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
+from rich.filesize import decimal
 
 from conjecture_lab.compiled import announcing
 from conjecture_lab.errors import LabError, LimitError
@@ -168,7 +169,7 @@ class Table:
         if seconds > _LONG_SECONDS:
             self.settings.progress.notice(
                 f"Solving {positions:,} partitions, up to size {goal}, will take "
-                f"{costs.show_bytes(costs.table_bytes(goal))} and roughly {_show_time(seconds)}."
+                f"{decimal(costs.table_bytes(goal))} and roughly {_show_time(seconds)}."
             )
         return BlockSolver(tabulate(reader, horizon), horizon)
 
