@@ -8,11 +8,12 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
-from functools import update_wrapper
+from functools import partial, update_wrapper
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, ParamSpec, TypeVar
 
 from conjecture_lab.compiled.sources import fingerprint, kernel_directory
+from conjecture_lab.compiled.threads import interruptibly
 
 if TYPE_CHECKING:
     from conjecture_lab.settings import Progress
@@ -60,14 +61,24 @@ class Kernel(Generic[Arguments, Result]):
     def __call__(self, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
         if self._dispatcher is None:
             with _loading:
-                from conjecture_lab.compiled import backend
-
-                root = kernel_directory()
-                folder = root and root / fingerprint(self.plain)
-                self._dispatcher = self._dispatcher or backend.dispatcher(
-                    self.plain, folder, _announce
-                )
+                if self._dispatcher is None:
+                    return interruptibly(lambda: self._first_call(*args, **kwargs))
         return self._dispatcher(*args, **kwargs)
+
+    def _first_call(self, *args: Any, **kwargs: Any) -> Result:
+        from conjecture_lab.compiled import backend
+
+        root = kernel_directory()
+        dispatcher = backend.dispatcher(
+            self.plain, root and root / fingerprint(self.plain), _announce
+        )
+        result: Result = dispatcher(*args, **kwargs)
+        self._dispatcher = dispatcher
+        return result
+
+    def bind(self, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Callable[[], Result]:
+        """A call with these arguments, which is cheap to repeat, on one thread at a time."""
+        return partial(self, *args, **kwargs)
 
     def is_ready(self) -> bool:
         """Whether a call is likely to find compiled code. It does not import Numba."""
@@ -82,13 +93,16 @@ class Standalone(Kernel[Arguments, int]):
 
     def __init__(self, function: Callable[Arguments, int]) -> None:
         super().__init__(function)
-        self._linked: dict[str, Callable[..., int]] = {}
+        self._linked: dict[str, Callable[..., Callable[[], int]]] = {}
 
     def __call__(self, *args: Arguments.args, **kwargs: Arguments.kwargs) -> int:
+        return self.bind(*args, **kwargs)()
+
+    def bind(self, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Callable[[], int]:
         from conjecture_lab.compiled import machine_code
 
         if not machine_code.supported():
-            return super().__call__(*args, **kwargs)
+            return partial(super().__call__, *args, **kwargs)
         signature = repr(machine_code.shapes(args))
         if signature not in self._linked:
             with _loading:
@@ -110,10 +124,14 @@ class Standalone(Kernel[Arguments, int]):
         path = root and root / fingerprint(self.plain) / f"{variant[:20]}.code"
         if path and (code := _read_checked(path)):
             return code
-        _announce()
-        from conjecture_lab.compiled import backend
 
-        code = machine_code.emit(*backend.assembly(self.plain, arguments))
+        def compiled() -> bytes:
+            _announce()
+            from conjecture_lab.compiled import backend
+
+            return machine_code.emit(*backend.assembly(self.plain, arguments))
+
+        code = interruptibly(compiled)
         if path:
             _write_checked(path, code)
         return code

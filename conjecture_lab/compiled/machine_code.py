@@ -76,23 +76,28 @@ def emit(assembly: str, entry: str) -> bytes:
     return bytes(_machine().emit_object(module))
 
 
-def link(code: bytes) -> Callable[..., int]:
-    """An object file as a function, which runs without the interpreter's lock."""
+def link(code: bytes) -> Callable[..., Callable[[], int]]:
+    """Loads an object file. The result takes arguments, and gives a call that frees the GIL."""
     engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _machine())
     engine.add_object_file(llvm.ObjectFileRef.from_data(code))
     engine.finalize_object()
     entry = _Entry(engine.get_function_address(_ENTRY))
     entry.engine = engine  # type: ignore[attr-defined]  # The code lives as long as its engine.
 
-    def call(*arguments: Any) -> int:
+    def bind(*arguments: Any) -> Callable[[], int]:
         words = list(flatten(arguments))
         result, exception = ctypes.c_int64(), ctypes.c_void_p()
         packed = (ctypes.c_int64 * len(words))(*words)
-        if entry(ctypes.byref(result), ctypes.byref(exception), packed):
-            raise RuntimeError("a compiled kernel raised an exception")
-        return result.value
+        pointers = ctypes.byref(result), ctypes.byref(exception), packed
 
-    return call
+        def call(_alive: object = arguments) -> int:
+            if entry(*pointers):
+                raise RuntimeError("a compiled kernel raised an exception")
+            return result.value
+
+        return call
+
+    return bind
 
 
 def supported() -> bool:

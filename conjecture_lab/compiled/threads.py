@@ -4,13 +4,45 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor, wait
-from contextvars import copy_context
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
+from contextvars import ContextVar, copy_context
 from itertools import islice
-from typing import TypeVar
+from typing import Any, TypeVar
 
 Chunk = TypeVar("Chunk")
 Result = TypeVar("Result")
+
+
+class _Errands:
+    """Long work that chunks hand back to the thread that runs them, which alone hears Ctrl-C."""
+
+    def __init__(self) -> None:
+        self.waiting: list[tuple[Callable[[], Any], Future[Any]]] = []
+        self.closed = False
+
+    def run_waiting(self) -> None:
+        while self.waiting:
+            task, outcome = self.waiting.pop()
+            if outcome.set_running_or_notify_cancel():
+                outcome.set_result(task())
+
+
+_errands: ContextVar[_Errands | None] = ContextVar("errands", default=None)
+
+
+def interruptibly(task: Callable[[], Result]) -> Result:
+    """`task()`. From inside a chunk, it is run by the thread that called `run_chunks`."""
+    errands = _errands.get()
+    if errands is None:
+        return task()
+    outcome: Future[Result] = Future()
+    errands.waiting.append((task, outcome))
+    while not errands.closed:
+        if wait([outcome], timeout=0.5).done:
+            return outcome.result()
+        if not errands.closed and outcome.cancel():  # That thread is busy elsewhere.
+            return task()
+    raise CancelledError
 
 
 def thread_count(requested: int | None) -> int:
@@ -36,17 +68,20 @@ def run_chunks(
         yield from map(work, first)
         yield from map(work, waiting)
         return
-    pool = ThreadPoolExecutor(workers)
+    pool, errands = ThreadPoolExecutor(workers), _Errands()
 
     def start(chunk: Chunk) -> Future[Result]:
-        return pool.submit(copy_context().run, work, chunk)
+        context = copy_context()
+        context.run(_errands.set, errands)
+        return pool.submit(context.run, work, chunk)
 
     try:
         running = [start(chunk) for chunk in first]
         while running:
-            # An untimed wait cannot be interrupted on Windows.
-            if wait(running[:1], timeout=0.2).done:
+            errands.run_waiting()
+            if wait(running[:1], timeout=0.05).done:
                 running.extend(map(start, islice(waiting, 1)))
                 yield running.pop(0).result()
     finally:
+        errands.closed = True
         pool.shutdown(cancel_futures=True)

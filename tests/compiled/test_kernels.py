@@ -36,7 +36,8 @@ class Loud(Progress):
 
 print("ready" if total.is_ready() else "unready", "early" * ("numba" in sys.modules))
 with compiled.announcing(Loud()):
-    print("total", total((np.array([[1, 8], [1, 12]], np.int32), 100), 1000))
+    call = total.bind((np.array([[1, 8], [1, 12]], np.int32), 100), 1000)
+    print("total", max(call(), call()))
 print("numba" * ("numba" in sys.modules))
 """
 

@@ -3,6 +3,7 @@ import threading
 import pytest
 
 from conjecture_lab.compiled import run_chunks
+from conjecture_lab.compiled.threads import interruptibly
 
 
 @pytest.mark.parametrize("threads", [1, 2, 5, None])
@@ -28,3 +29,19 @@ def test_after_a_failure_the_remaining_chunks_are_not_started():
     with pytest.raises(ZeroDivisionError):
         list(run_chunks(work, range(1000), 2))
     assert len(started) < 20
+
+
+def test_a_chunks_long_errand_runs_on_the_thread_that_hears_ctrl_c():
+    threads = run_chunks(lambda _: interruptibly(threading.current_thread), range(2), 2)
+    assert next(threads) is threading.current_thread()
+    threads.close()
+
+
+def test_ctrl_c_during_an_errand_ends_every_chunk():
+    def compile_slowly():
+        raise KeyboardInterrupt
+
+    before = threading.active_count()
+    with pytest.raises(KeyboardInterrupt):
+        list(run_chunks(lambda _: interruptibly(compile_slowly), range(100), 2))
+    assert threading.active_count() == before
