@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import hashlib
 import os
+import sys
 import threading
+from _thread import interrupt_main
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
@@ -50,6 +52,24 @@ def _announce() -> None:
         progress.notice("Compiling the solver for this machine. This happens once.")
 
 
+@contextmanager
+def _repeating_interrupts() -> Iterator[None]:
+    """Python drops a Ctrl-C that lands in one of LLVM's callbacks. This sends it again."""
+    previous = sys.unraisablehook
+
+    def hook(dropped: sys.UnraisableHookArgs) -> None:
+        if isinstance(dropped.exc_value, KeyboardInterrupt):
+            threading.Timer(0.02, interrupt_main).start()
+        else:
+            previous(dropped)
+
+    sys.unraisablehook = hook
+    try:
+        yield
+    finally:
+        sys.unraisablehook = previous
+
+
 class Kernel(Generic[Arguments, Result]):
     """A function that Numba compiles on its first call. `plain` is the function as written."""
 
@@ -65,6 +85,7 @@ class Kernel(Generic[Arguments, Result]):
                     return interruptibly(lambda: self._first_call(*args, **kwargs))
         return self._dispatcher(*args, **kwargs)
 
+    @_repeating_interrupts()
     def _first_call(self, *args: Any, **kwargs: Any) -> Result:
         from conjecture_lab.compiled import backend
 
@@ -125,6 +146,7 @@ class Standalone(Kernel[Arguments, int]):
         if path and (code := _read_checked(path)):
             return code
 
+        @_repeating_interrupts()
         def compiled() -> bytes:
             _announce()
             from conjecture_lab.compiled import backend

@@ -1,13 +1,16 @@
 """Each run is a fresh process, since what is kept between runs is the point."""
 
+import ctypes
 import os
+import signal
 import subprocess
 import sys
+import time
 
 import numpy as np
 import pytest
 
-from conjecture_lab.compiled import machine_code
+from conjecture_lab.compiled import kernels, machine_code
 
 HELPERS = """
 from conjecture_lab.compiled import helper, trailing_zeros
@@ -46,8 +49,8 @@ def runner(folder, decorator):
     (folder / "weights.py").write_text(HELPERS.format(factor=1))
     (folder / "script.py").write_text(SCRIPT.format(decorator=decorator))
 
-    def run(kernels=folder / "kernels"):
-        environment = {**os.environ, "CONJLAB_KERNEL_DIR": str(kernels)}
+    def run(kept=folder / "kernels"):
+        environment = {**os.environ, "CONJLAB_KERNEL_DIR": str(kept)}
         command = [sys.executable, str(folder / "script.py")]
         return subprocess.check_output(command, env=environment, text=True, encoding="utf-8")
 
@@ -81,7 +84,7 @@ def test_a_damaged_object_file_is_compiled_again(tmp_path):
 
 
 def test_with_nowhere_to_keep_it_a_kernel_still_runs_and_says_so(tmp_path):
-    output = runner(tmp_path, "standalone")(kernels=tmp_path / "script.py" / "kernels")
+    output = runner(tmp_path, "standalone")(kept=tmp_path / "script.py" / "kernels")
     assert "cannot be kept" in output and "total 1205" in output
 
 
@@ -89,3 +92,17 @@ def test_with_nowhere_to_keep_it_a_kernel_still_runs_and_says_so(tmp_path):
 def test_an_argument_that_machine_code_would_misread_is_refused(argument):
     with pytest.raises(TypeError, match="contiguous arrays"):
         list(machine_code.flatten(argument))
+
+
+def test_a_ctrl_c_that_lands_in_a_callback_of_the_compiler_is_not_lost():
+    @ctypes.CFUNCTYPE(None)
+    def callback():
+        raise KeyboardInterrupt
+
+    # A job started in the background inherits an ignored SIGINT.
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    with pytest.raises(KeyboardInterrupt), kernels._repeating_interrupts():
+        callback()
+        for _ in range(1000):
+            time.sleep(0.01)
+    signal.signal(signal.SIGINT, previous)
