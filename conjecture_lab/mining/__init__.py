@@ -1,0 +1,1 @@
+"""Finding laws in a game's values, and repairing refuted ones."""

@@ -1,0 +1,158 @@
+"""The search for a short definition by cases.
+
+It starts from one formula and keeps putting a case in front that mends more samples than it
+breaks, so the general rule comes last and its exceptions first. Sets of samples are bit rows.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from conjecture_lab.mining.cases import CASE_LENGTH, Case, Cases, errors, pruned, total_length
+from conjecture_lab.mining.conditions import Condition
+from conjecture_lab.mining.terms import Mask, length
+
+Bits = NDArray[np.uint64]
+Formula = tuple[str, Mask]
+"""A formula's text, and the samples at which it has the target's value."""
+
+# The length that it takes, as a rule, to halve the errors.
+_PER_HALVING = 3.0
+
+
+@dataclass(frozen=True)
+class Effort:
+    """How many partial answers, formulas and conjunctions are kept at each step."""
+
+    answers: int = 6
+    formulas: int = 6
+    conjunctions: int = 4
+    conditions: int = 3
+    cases: int = 9
+
+
+class _Partial(NamedTuple):
+    promise: float
+    length: float
+    steps: tuple[tuple[tuple[int, ...], int], ...]
+    """Each case, as the indices of its conditions and of its formula."""
+    wrong: Bits
+
+
+def pack(masks: Sequence[Mask]) -> Bits:
+    packed = np.packbits(np.array(masks), axis=1)
+    return np.pad(packed, ((0, 0), (0, -packed.shape[1] % 8))).view(np.uint64)
+
+
+def count(bits: Bits) -> NDArray[np.int64]:
+    return np.bitwise_count(bits).sum(axis=-1, dtype=np.int64)  # type: ignore[no-any-return]
+
+
+def _least(scores: NDArray[np.float64], how_many: int) -> list[int]:
+    """The indices of the least finite scores; among equals, the earlier."""
+    cut = np.partition(scores, how_many)[how_many] if len(scores) > how_many else np.inf
+    near = np.flatnonzero((scores <= cut) & np.isfinite(scores))
+    return [int(i) for i in near[np.argsort(scores[near], kind="stable")[:how_many]]]
+
+
+class CaseSearch:
+    """`formulas` and `conditions` come shortest first."""
+
+    def __init__(
+        self, formulas: Sequence[Formula], conditions: Sequence[Condition], effort: Effort
+    ) -> None:
+        self.formulas, self.conditions, self.effort = formulas, conditions, effort
+        self.everything = pack([np.ones_like(formulas[0][1])])[0]
+        self.right = pack([right for _, right in formulas])
+        self.formula_lengths = np.array([length(text) for text, _ in formulas])
+        self.true = pack([c.true for c in conditions] or [np.ones_like(formulas[0][1])])
+        self.condition_lengths = np.array([c.length + 0.4 for c in conditions] or [np.inf])
+
+    def shortest(self, limit: float, exceptions: Callable[[Mask], Cases | None]) -> Cases | None:
+        """The shortest exact cases found within `limit`. `exceptions` may list the last errors."""
+        best: Cases | None = None
+        beam = [
+            self._partial(self.formula_lengths[f], (((), f),), self.everything & ~self.right[f])
+            for f in self._formulas_for(self.everything)
+        ]
+        for _ in range(self.effort.cases):
+            for partial in beam:
+                if (found := self._finished(partial, exceptions)) and total_length(found) < limit:
+                    best, limit = found, total_length(found)
+            unfinished = [p for p in beam if p.wrong.any() and p.length + 4 < limit]
+            distinct: dict[bytes, _Partial] = {}
+            longer = [next_one for p in unfinished for next_one in self._extensions(p)]
+            for partial in sorted(longer, key=lambda partial: partial.promise):
+                if partial.length < limit + 4:
+                    distinct.setdefault(partial.wrong.tobytes(), partial)
+            beam = list(distinct.values())[: self.effort.answers]
+        return best
+
+    def _finished(
+        self, partial: _Partial, exceptions: Callable[[Mask], Cases | None]
+    ) -> Cases | None:
+        cases = tuple(
+            Case(tuple(self.conditions[i] for i in chosen), *self.formulas[f])
+            for chosen, f in partial.steps
+        )
+        listed = exceptions(errors(cases)) if partial.wrong.any() else ()
+        return None if listed is None else pruned((*listed, *cases))
+
+    def _partial(
+        self, size: float, steps: tuple[tuple[tuple[int, ...], int], ...], wrong: Bits
+    ) -> _Partial:
+        left = int(count(wrong))
+        return _Partial(size + _PER_HALVING * (np.log2(1 + left) + bool(left)), size, steps, wrong)
+
+    def _formulas_for(self, wrong: Bits) -> list[int]:
+        """Formulas that are right at many of these samples for their length, no two alike there."""
+        mended = self.right & wrong
+        counts = count(mended)
+        left = count(wrong) - counts
+        scores = self.formula_lengths + 2 * np.log2(1 + left) - 4 * np.log2(1 + counts)
+        distinct: dict[bytes, int] = {}
+        for f in _least(np.where(counts > 0, scores, np.inf), 20 * self.effort.formulas):
+            distinct.setdefault(mended[f].tobytes(), f)
+        return list(distinct.values())[: self.effort.formulas]
+
+    def _extensions(self, partial: _Partial) -> Iterator[_Partial]:
+        for f in self._formulas_for(partial.wrong):
+            right = self.right[f]
+            for chosen in self._conjunctions(partial.wrong, right):
+                applies = np.bitwise_and.reduce(self.true[list(chosen)])
+                size = self.condition_lengths[list(chosen)].sum() + self.formula_lengths[f]
+                yield self._partial(
+                    round(partial.length + size + CASE_LENGTH, 1),
+                    ((chosen, f), *partial.steps),
+                    (partial.wrong & ~applies) | (applies & ~right),
+                )
+
+    def _conjunctions(self, wrong: Bits, right: Bits) -> list[tuple[int, ...]]:
+        """The best few conditions under which to use a formula that is right at `right`."""
+        total = int(count(wrong))
+        frontier: list[tuple[tuple[int, ...], float, Bits, Bits]]
+        frontier = [((), 0.0, wrong & right, self.everything & ~wrong & ~right)]
+        found: dict[tuple[int, ...], float] = {}
+        for _ in range(self.effort.conditions):
+            growing = []
+            for chosen, size, mends, breaks in frontier:
+                good, bad = count(self.true & mends), count(self.true & breaks)
+                sizes = size + self.condition_lengths
+                left = total - good + bad
+                # A case that breaks nothing leaves no new kind of error to explain.
+                scores = sizes + _PER_HALVING * (np.log2(1 + left) + (left > 0) + (bad > 0) / 2)
+                for i in _least(np.where(good > bad, scores, np.inf), 2):
+                    found[tuple(sorted((*chosen, i)))] = scores[i]
+                # Worth narrowing: it keeps what the formula mends, and sheds what it breaks.
+                hopes = sizes + 6 * np.log2(total / (good + 0.01)) + 2 * np.log2(1 + bad)
+                useful = (good > 0) & (bad > 0) & (bad < count(breaks))
+                for i in _least(np.where(useful, hopes, np.inf), self.effort.conjunctions):
+                    within = self.true[i]
+                    step = (tuple(sorted((*chosen, i))), sizes[i], mends & within, breaks & within)
+                    growing.append((hopes[i], step))
+            distinct = {step[0]: step for _, step in sorted(growing, key=lambda item: item[0])}
+            frontier = list(distinct.values())[: self.effort.conjunctions]
+        return sorted(found, key=found.__getitem__)[:3]
