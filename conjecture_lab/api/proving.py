@@ -1,0 +1,56 @@
+"""Proving conjectures from Python."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from os import PathLike
+from pathlib import Path
+
+from conjecture_lab.api.checking import open_file
+from conjecture_lab.api.games import Game
+from conjecture_lab.checking.checker import check_file
+from conjecture_lab.checking.conjecture import Conjecture
+from conjecture_lab.checking.file import Source
+from conjecture_lab.checking.results import Result, Results
+from conjecture_lab.errors import InputError
+from conjecture_lab.proving.prover import SECONDS, prove_conjecture
+from conjecture_lab.settings import Settings
+from conjecture_lab.solving.solver import Solvers
+
+
+def prove(
+    source: Source = "conjectures.yaml",
+    *,
+    only: Iterable[str] = (),
+    max_size: int | None = None,
+    games: Iterable[Game] = (),
+    settings: Settings | None = None,
+    on_result: Callable[[Result], None] | None = None,
+    seconds: float = SECONDS,
+) -> Results:
+    """Like `check`, but try for `seconds` to prove each entry for its whole domain.
+
+    A proof ignores `max_size` and the upper ends of `vars`. Without one, the verdict is that of
+    `check`, and its `message` says why.
+
+    >>> result = prove({"game": "nim", "shape": "[a, b]", "claim": "P iff a = b"})[0]
+    >>> result.status, result.proof.method
+    ('proved', 'induction')
+    """
+    if not seconds > 0:
+        raise InputError(f"the time for a proof is more than 0 seconds, not {seconds}")
+    file = open_file(source, (), max_size, games)
+    others = [entry for entry in file.entries if isinstance(entry, Conjecture)]
+    chosen = file.only([only] if isinstance(only, str) else only)
+    decide = partial(prove_conjecture, seconds=seconds, others=others)
+    with Solvers(settings) as solvers:
+        return check_file(chosen, solvers, on_result, decide)
+
+
+def save_proofs(results: Results, folder: str | PathLike[str]) -> Path:
+    """Write each proof's obligations under `folder`, and all of them as `proofs.tex`.
+
+    Returns the path of the LaTeX document.
+    """
+    from conjecture_lab.proving.export import write_proofs
+
+    return write_proofs(results, Path(folder))
