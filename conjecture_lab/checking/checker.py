@@ -6,6 +6,7 @@ from typing import Any
 from conjecture_lab.checking.conjecture import Conjecture
 from conjecture_lab.checking.evidence import text_of, watches
 from conjecture_lab.checking.explain import counterexample
+from conjecture_lab.checking.family import Family
 from conjecture_lab.checking.file import BadEntry, ConjectureFile
 from conjecture_lab.checking.results import Band, Evidence, Result, Results, Status
 from conjecture_lab.checking.scanning import scan
@@ -161,9 +162,10 @@ class _Totals:
 def _vacuity(conjecture: Conjecture, totals: _Totals) -> str | None:
     if not totals.checked:
         filtered = conjecture.where is not None
-        return "no position in the range passes `where`" if filtered else "the range is empty"
+        skipped = " A list that increases is skipped." * isinstance(conjecture.domain, Family)
+        return "No position passes `where`." if filtered else f"The range is empty.{skipped}"
     if isinstance(conjecture.claim, s.Periodic) and not totals.compared:
-        return "no two members of the range are a period apart"
+        return "No two members of the range are a period apart."
     return None
 
 

@@ -109,6 +109,8 @@ class Repair(Record):
 
 
 class Result(Record):
+    """The verdict on one entry, with what was searched and what was found."""
+
     id: str
     status: Status
     as_expected: bool

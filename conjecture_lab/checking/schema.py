@@ -1,5 +1,6 @@
 """The keys of a conjecture file."""
 
+from collections.abc import Mapping
 from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, NonNegativeInt
@@ -18,6 +19,14 @@ def _word(value: object) -> object:
     return value.strip().lower().replace("è", "e") if isinstance(value, str) else value
 
 
+def _counts(value: object) -> object:
+    """sympy's `{5: 1, 4: 2}` or `IntegerPartition`, as text."""
+    counts = value.as_dict() if hasattr(value, "as_dict") else value
+    if isinstance(counts, Mapping):
+        return f"{{{', '.join(f'{part}: {count}' for part, count in counts.items())}}}"
+    return value
+
+
 class Subject(Model):
     """A game and some of its positions."""
 
@@ -25,7 +34,9 @@ class Subject(Model):
     play: Annotated[Literal["normal", "misere"], BeforeValidator(_word)] = "normal"
     shape: Text | None = Field(None, description="A family, such as [c^r]; else all partitions.")
     vars: dict[str, Text] = Field(default={}, description="Ranges such as 1..8 or 0..")
-    inside: Text | None = Field(None, description="Only the positions that fit inside this one.")
+    inside: Annotated[Text | None, BeforeValidator(_counts)] = Field(
+        None, description="Only the positions that fit inside this one."
+    )
     max_size: NonNegativeInt | None = None
     let: dict[str, Text] = Field(default={}, description="Names, for `where` and `claim`.")
     where: Text | None = Field(None, description="Only the positions where this is true.")

@@ -1,6 +1,7 @@
 """Reading `shape` and `vars` into a `Family`."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 
 from conjecture_lab.checking.bindings import Limits
 from conjecture_lab.checking.family import Family
@@ -13,6 +14,7 @@ from conjecture_lab.language.scope import Scope, require_name
 from conjecture_lab.language.spelling import respell
 from conjecture_lab.language.typecheck import check_expression, read_expression, read_integers
 from conjecture_lab.language.types import NUMBER, NUMBERS, State
+from conjecture_lab.partitions.partition import show
 
 
 def read_family(
@@ -31,7 +33,7 @@ def read_family(
             items = tuple(s.Variable(name, type=NUMBER) for name in names)
             writer: s.Node = s.Items("state", items, type=State(names))
         else:
-            tree = parse(shape)
+            tree = parse(_in_brackets(shape, space))
             names, least = tuple(dict.fromkeys(_free_names(tree, frozenset()))), 1
             for name in names:
                 require_name(name)
@@ -49,6 +51,18 @@ def read_family(
             others = Scope(tuple(other for other in names if other != name))
             limits.append(_read_limits(name, ranges.get(name, ".."), least, others))
     return Family(writer=writer, limits=tuple(limits), space=space, max_size=max_size)
+
+
+def _in_brackets(shape: str, space: Space) -> str:
+    """`shape` as a claim writes a position, where it was typed `(c^r)`, `{n, m}` or `5 4 4`."""
+    with suppress(InputError):
+        return show(space.read(shape))
+    text = respell(shape)
+    if text[:1] + text[-1:] in ("()", "{}", "⟨⟩"):
+        with suppress(InputError):
+            parse(bracketed := f"[{text[1:-1]}]")
+            return bracketed
+    return text
 
 
 def _free_names(node: s.Node, bound: frozenset[str]) -> Iterator[str]:

@@ -1,9 +1,10 @@
 """Validating a document against a pydantic model, with errors in the lab's own words."""
 
+import re
 from collections.abc import Mapping
 from typing import Annotated, Any, TypeVar, get_args
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, WithJsonSchema
 
 from conjecture_lab.errors import InputError, suggest
 from conjecture_lab.files.document import Document
@@ -13,14 +14,18 @@ def as_text(value: object) -> object:
     """The expression that was typed, where YAML has read `[n, m]` or `{1, 2}` as its own."""
     if isinstance(value, list | tuple):
         return f"[{', '.join(str(as_text(item)) for item in value)}]"
-    if isinstance(value, set | frozenset) or (
-        isinstance(value, Mapping) and all(item is None for item in value.values())
-    ):
-        return f"{{{', '.join(map(str, value))}}}"
+    if isinstance(value, set | frozenset):
+        return f"{{{', '.join(map(str, sorted(value)))}}}"
+    if isinstance(value, range) and value.step == 1:
+        return f"{value.start}..{value.stop - 1}"
     return str(value) if isinstance(value, int) else value
 
 
-Text = Annotated[str, BeforeValidator(as_text)]
+Text = Annotated[
+    str,
+    BeforeValidator(as_text),
+    WithJsonSchema({"type": ["string", "number", "boolean", "array", "object"]}),
+]
 
 
 class Model(BaseModel):
@@ -48,7 +53,8 @@ def _explain(model: type[Model], problem: Mapping[str, Any], what: str) -> Input
     name, kind, given = f"`{keys[-1]}`" if keys else what, problem["type"], problem["input"]
     if kind == "extra_forbidden":
         known = _keys(model, keys[:-1])
-        hint = suggest(keys[-1], known) or f"The keys here are {', '.join(known)}."
+        hint = "Put a space after the colon." if ":" in keys[-1] else suggest(keys[-1], known)
+        hint = hint or f"The keys here are {', '.join(known)}."
         return InputError(f"unknown key {name}", hint=hint)
     if kind == "missing":
         return InputError(f"{what} needs {name}")
@@ -68,7 +74,9 @@ def _explain(model: type[Model], problem: Mapping[str, Any], what: str) -> Input
         "model_type": "a mapping of `key: value`",
     }.get(kind)
     if wanted:
-        return InputError(f"{name} must be {wanted}, not `{str(as_text(given))[:60]}`")
+        shown = str(as_text(given))[:60]
+        hint = "Put a space after each colon." if re.search(r"\w:\S", shown) else None
+        return InputError(f"{name} must be {wanted}, not `{shown}`", hint=hint)
     return InputError(f"{name}: {problem['msg'].removeprefix('Value error, ')}")
 
 

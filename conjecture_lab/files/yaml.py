@@ -4,6 +4,7 @@ Every scalar stays the text that was typed, so that an id `no` or `1.10` survive
 turn text into numbers where they want one.
 """
 
+import warnings
 from pathlib import Path as FilePath
 from typing import Any
 
@@ -11,10 +12,13 @@ from ruamel.yaml import YAML
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 from ruamel.yaml.events import CollectionEndEvent, CollectionStartEvent
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
+from ruamel.yaml.reader import ReaderError
 
 from conjecture_lab import limits
-from conjecture_lab.errors import InputError, LimitError, Location
+from conjecture_lab.errors import InputError, LabError, LimitError, Location
+from conjecture_lab.files import traps
 from conjecture_lab.files.document import Document, Path
+from conjecture_lab.files.models import as_text
 from conjecture_lab.files.text import read_text
 
 
@@ -23,44 +27,66 @@ def read_yaml(path: FilePath) -> Document:
 
 
 def parse_yaml(text: str, file: str) -> Document:
+    lines = traps.split_lines(text)
     try:
-        _screen(text, file)
-        root = YAML(typ="safe", pure=True).compose(text)
+        with warnings.catch_warnings(action="ignore"):
+            root = _Loader(file).compose(text)
     except MarkedYAMLError as error:
-        mark = error.problem_mark or error.context_mark
-        raise InputError(
-            f"this is not valid YAML: {error.problem}",
-            hint="Check the indentation, and put quotes around a value that has `: ` or starts "
-            "with a bracket.",
-        ).at(Location(file, mark.line + 1 if mark else None)) from None
-    except YAMLError as error:
+        raise traps.explain(error, lines, file) from None
+    except ReaderError as error:
+        here = Location(file, len(traps.split_lines(text[: error.position])))
+        hint = "Remove it, or save the file as plain text in UTF-8."
+        message = f"the character U+{error.character:04X} cannot stand in a YAML file"
+        raise InputError(message, hint=hint).at(here) from None
+    except LabError:
+        raise
+    except (YAMLError, ValueError, OverflowError, AssertionError, KeyError) as error:
+        # A bad escape or `%YAML` line gets past ruamel's own errors.
         raise InputError(f"this is not valid YAML: {error}").at(Location(file)) from None
-    reader = _Reader(file)
+    reader = _Reader(file, lines)
     return Document(None if root is None else reader.value(root, ()), file, reader.lines)
 
 
-def _screen(text: str, file: str) -> None:
-    """Refuse tags, which YAML would drop from a claim, and nesting that would overflow it."""
-    depth = 0
-    for event in YAML(typ="safe", pure=True).parse(text):
-        here = Location(file, event.start_mark.line + 1)
-        if getattr(event, "tag", None) is not None:
-            raise InputError(
-                "YAML reads a `!` at the start of a value as a tag, and tags are not allowed",
-                hint="Write `not …`, or put the value in quotes.",
-            ).at(here)
-        depth += isinstance(event, CollectionStartEvent) - isinstance(event, CollectionEndEvent)
-        if depth > limits.FILE_NESTING:
-            raise LimitError(f"a file may nest {limits.FILE_NESTING} levels deep").at(here)
+class _Loader(YAML):
+    """Refuses tags, which YAML would drop from a claim, and nesting that would overflow it."""
+
+    def __init__(self, file: str) -> None:
+        super().__init__(typ="safe", pure=True)
+        depth = 0
+        next_event = self.parser.get_event
+
+        def screened() -> Any:
+            nonlocal depth
+            event = next_event()
+            here = Location(file, event.start_mark.line + 1)
+            if getattr(event, "tag", None) is not None:
+                raise InputError(
+                    "YAML reads a `!` at the start of a value as a tag, and tags are not allowed",
+                    hint="Write `not …`, or put the value in quotes.",
+                ).at(here)
+            depth += isinstance(event, CollectionStartEvent) - isinstance(event, CollectionEndEvent)
+            if depth > limits.FILE_NESTING:
+                raise LimitError(f"a file may nest {limits.FILE_NESTING} levels deep").at(here)
+            return event
+
+        self.parser.get_event = screened
 
 
 def _is_open(text: object) -> bool:
     return isinstance(text, str) and text.count("(") > text.count(")")
 
 
+def _is_set(node: MappingNode) -> bool:
+    """Whether this is `{5, 4, 4}`, which YAML reads as keys with no values."""
+    return bool(node.flow_style and node.value) and all(
+        value.value == "" and value.style is None for _, value in node.value
+    )
+
+
 class _Reader:
-    def __init__(self, file: str) -> None:
+    def __init__(self, file: str, text: list[str]) -> None:
         self.file = file
+        self.text = text
         self.lines: dict[Path, int] = {}
         self.values = 0
 
@@ -68,15 +94,26 @@ class _Reader:
         return Location(self.file, node.start_mark.line + 1)
 
     def value(self, node: Node, path: Path, depth: int = 0) -> Any:
-        self.values += 1
+        self.values += 1 + isinstance(node, ScalarNode) * len(node.value) // 100
         if self.values > limits.FILE_VALUES or depth > limits.FILE_NESTING:
             raise LimitError("the file's aliases expand to too much").at(self._at(node))
         self.lines.setdefault(path, node.start_mark.line + 1)
+        if isinstance(node, MappingNode) and _is_set(node):
+            items = (
+                self.value(key, (*path, i), depth + 1) for i, (key, _) in enumerate(node.value)
+            )
+            return f"{{{', '.join(str(as_text(item)) for item in items)}}}"
         if isinstance(node, MappingNode):
             return self._mapping(node, path, depth + 1)
         if isinstance(node, SequenceNode):
             return [self.value(item, (*path, i), depth + 1) for i, item in enumerate(node.value)]
-        return None if str(node.tag).endswith(":null") else str(node.value)
+        key = str(path[-1]) if path else ""
+        if isinstance(node, ScalarNode):
+            traps.require_as_typed(key, node, self.text, self.file)
+        if str(node.tag).endswith(":null") and not (key == "id" and node.value):
+            return None
+        # JSON writes a rare character as two escapes, which YAML leaves apart.
+        return str(node.value).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
     def _mapping(self, node: MappingNode, path: Path, depth: int) -> dict[str, Any]:
         data: dict[str, Any] = {}
@@ -101,7 +138,7 @@ class _Reader:
                 self.lines.setdefault((*path, name), key.start_mark.line + 1)
                 data[name] = self.value(value, (*path, name), depth)
         for merge in merges:
-            if not isinstance(merge, MappingNode):
+            if not isinstance(merge, MappingNode) or _is_set(merge):
                 raise InputError("`<<` merges a mapping").at(self._at(merge))
             data = self.value(merge, path, depth) | data
         return data

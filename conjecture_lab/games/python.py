@@ -2,14 +2,15 @@
 
 import operator
 import reprlib
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass
 from typing import Any
 
-from conjecture_lab.errors import InputError, RuleError
+from conjecture_lab.errors import LabError, RuleError
 from conjecture_lab.games.rule import Rule
 from conjecture_lab.games.space import PartitionSpace, Space
-from conjecture_lab.partitions.partition import Partition, Position, show
+from conjecture_lab.language.runs import write_runs
+from conjecture_lab.partitions.partition import Position, show
 
 _ADVICE = "Return a list of positions, such as [[2, 1], [3]]; or [] where there is no move."
 
@@ -48,13 +49,19 @@ class PythonRule(Rule):
 
     def _read(self, option: Any, position: Position, result: object) -> Position:
         try:
+            if isinstance(option, Mapping | Set):
+                raise TypeError
             numbers = tuple(map(operator.index, option))
             partitions = isinstance(self.positions, PartitionSpace)
-            read = Partition(numbers) if partitions else self.positions.read(numbers)
+            read = (
+                write_runs([(n, 1) for n in numbers])
+                if partitions
+                else self.positions.read(numbers)
+            )
         except TypeError:
             cause = f"has {reprlib.repr(option)} where a position belongs"
             raise self._error(position, result, cause, _ADVICE) from None
-        except InputError as error:
+        except LabError as error:
             raise self._error(position, result, f"is wrong: {error.message}", error.hint) from None
         if read == position:
             raise self._error(position, result, "has the position itself, so play never ends")

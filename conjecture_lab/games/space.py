@@ -1,9 +1,13 @@
 """Position spaces: what a game's positions are, and how a user writes one."""
 
+import re
 from dataclasses import dataclass
 
 from conjecture_lab.errors import InputError
 from conjecture_lab.games.condition import Condition
+from conjecture_lab.language.evaluation import evaluate
+from conjecture_lab.language.scope import Scope
+from conjecture_lab.language.typecheck import read_expression
 from conjecture_lab.language.types import PARTITION, State, Type
 from conjecture_lab.partitions.notation import read_numbers, read_partition
 from conjecture_lab.partitions.partition import Partition, Position, show
@@ -20,6 +24,11 @@ class PartitionSpace:
         return PARTITION
 
     def read(self, value: object) -> Partition:
+        """A partition in any notation, or as a claim would write it: `staircase(9)`."""
+        if isinstance(value, str) and re.search(
+            r"staircase|core|conjugate|\.\.\.|…|dots|['′]", value
+        ):
+            value = evaluate(read_expression(value, Scope(), PARTITION))
         return read_partition(value, any_order=self.any_order)
 
     def __contains__(self, position: Position) -> bool:

@@ -97,7 +97,11 @@ def _check_unwritten_product(node: s.Arithmetic) -> None:
         raise ambiguous(node, bracketed(node, right, right), outer)
     if node.operator == "·":
         last = left.right if isinstance(left, s.Arithmetic) and is_bare(left, "·") else left
-        if isinstance(last, s.Arithmetic) and is_bare(last, *_POWERS):
+        if (
+            isinstance(last, s.Arithmetic)
+            and is_bare(last, *_POWERS)
+            and not last.right.parenthesised
+        ):
             outer = f"({left.span.text})*{node.right.span.text}"
             raise ambiguous(node, bracketed(node, last.right, node.right), outer)
 

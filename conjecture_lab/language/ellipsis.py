@@ -1,5 +1,7 @@
 """The dots of `[n, n-1, …, 1]`."""
 
+from dataclasses import replace
+
 from conjecture_lab.language import syntax as s
 from conjecture_lab.language.ambiguity import refuse
 from conjecture_lab.language.linear import ONE, constant, linear_form
@@ -35,4 +37,9 @@ def read_ellipses(runs: list[s.Run]) -> tuple[s.Run | s.Descent, ...]:
             raise refuse(dots, "it is unclear how many parts `…` stands for", _ADVICE)
         span = s.Span(dots.span.source, first.span.start, last.span.end)
         done.append(s.Descent(first.part, last.part, step, span=span))
+    match done:
+        # Alone, `[n, …, m]` is not empty: else each n would write [], at m = n + 1.
+        case [s.Descent(top, bottom, fall) as only] if constant(linear_form(bottom)) is None:
+            second = s.Arithmetic("-", top, s.Number(fall), span=only.span)
+            return s.Run(top, ONE, span=top.span), replace(only, first=second)
     return tuple(done)

@@ -270,6 +270,13 @@ def _spend(at: Point, steps: int) -> None:
         raise LimitError(f"an expression may take {limits.RANGE_LENGTH:,} steps at one position")
 
 
+def _bulk(value: Any) -> int:
+    """The extra steps that a large item counts for, so that steps bound memory too."""
+    if isinstance(value, tuple | frozenset):
+        return len(value) // 8
+    return value.numerator.bit_length() // 256 if hasattr(value, "numerator") else 0
+
+
 def _comprehension(node: s.Comprehension) -> Callable[[Point], Iterator[Any]]:
     element = evaluator(node.element)
     clauses = [
@@ -291,7 +298,8 @@ def _comprehension(node: s.Comprehension) -> Callable[[Point], Iterator[Any]]:
             if level + 1 < len(clauses):
                 yield from items(at, inner, level + 1)
             else:
-                yield element(at)
+                _spend(at, _bulk(value := element(at)))
+                yield value
 
     # The reader may stop at any item, and must find its own names as it left them.
     def restoring(at: Point) -> Iterator[Any]:

@@ -26,7 +26,7 @@ from conjecture_lab.partitions.features import FEATURES
 POSITION_NAMES = ("λ", "lambda")
 TRUTHS = {"true": True, "false": False, "True": True, "False": False}
 _PLAYS: dict[str, s.Play] = {"normal": "normal", "misere": "misere", "misère": "misere"}
-_FEATURE_TYPES: dict[str, Type] = {
+FEATURE_TYPES: dict[str, Type] = {
     "number": NUMBER,
     "test": TRUTH,
     "list": NUMBERS,
@@ -194,10 +194,10 @@ class Names(ABC):
         if not is_position(position.type):
             raise refuse(arguments[0], f"`{node.name}` takes a position, not {position.type}")
         rest = tuple(
-            self.expect(argument, _FEATURE_TYPES[kind])
+            self.expect(argument, FEATURE_TYPES[kind])
             for argument, kind in zip(arguments[extra:], feature.parameter_kinds, strict=True)
         )
-        return s.Feature(node.name, position, rest, type=_FEATURE_TYPES[feature.kind])
+        return s.Feature(node.name, position, rest, type=FEATURE_TYPES[feature.kind])
 
     def _query(self, node: s.Name | s.Apply, arguments: tuple[s.Node, ...]) -> s.Node:
         current = self._current(node)

@@ -64,6 +64,11 @@ def _syntax_error(source: str, error: UnexpectedInput) -> InputError:
         "for": "A `for` stands inside a function: `all(… for k in 1..n)`.",
         "|": "“a divides b” is written `b mod a = 0`.",
         "&": "Write `and`.",
+        "~": "Write `not`.",
+        "#": "To count, write `len(…)` or `count(…)`.",
+        ":": "A collection is written `set(f(x) for x in … if …)`.",
+        "?": "If a symbol such as λ stood here, the file was saved without it. Save it as UTF-8.",
+        "\\": "This LaTeX command is not one that conjlab reads. Write it in plain words.",
         "%": "Write `a mod b`.",
         "mod": "Write `a mod b`, or `a ≡ b (mod m)`.",
         "determined": "`determined by` is a whole claim; put conditions in `where`.",
@@ -222,6 +227,8 @@ class _Builder:
 
     def _comprehension(self, element: s.Node, *clauses: s.Clause) -> s.Node:
         return s.Comprehension(element, clauses)
+
+    _generator = _comprehension
 
     def _clause(self, names: tuple[Token, ...], source: s.Node, condition: s.Node | None) -> s.Node:
         return s.Clause(tuple(map(str, names)), source, condition)

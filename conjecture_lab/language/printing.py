@@ -69,7 +69,8 @@ def _text(node: s.Node) -> str:
     explicit = "(" in node.span.text.strip("( ")
     match node:
         case s.Number(value):
-            return show_number(value)
+            typed = node.span.text.strip("(+ )")
+            return typed if "." in typed else show_number(value)
         case s.Truth(value):
             return str(value).lower()
         case s.Current():
@@ -129,7 +130,9 @@ def _text(node: s.Node) -> str:
         case s.Descent(first_part, last, step):
             second_part = s.Arithmetic("-", first_part, s.Number(step))
             return f"{_item(first_part)}, {_item(second_part)}, ..., {_item(last)}"
-        case s.SortedBrackets(inner) | (s.Comprehension() as inner):
+        case s.Comprehension():
+            return f"({_comprehension(node)})"
+        case s.SortedBrackets(inner):
             return f"[{_comprehension(inner, in_brackets=True)}]"
         case s.Determined(value, key):
             return f"{to_text(value)} determined by {to_text(key)}"

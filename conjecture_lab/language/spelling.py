@@ -1,8 +1,27 @@
-"""From the characters that people paste to those that the grammar reads."""
+"""Other ways to write the words of the claim language."""
 
-_SAME = str.maketrans({"−": "-", "–": "-", "′": "'", "’": "'", "∈": " in "})
+import re
+
+from conjecture_lab.partitions.typography import plain_text
+
+_INDEX = r"(?:\(([^()]*)\)|([0-9]+|[^\W\d_]))"
+_SPELLINGS = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in [
+        (r"∈", " in "),
+        (r"\bif,?\s+and\s+only\s+if\b", "iff"),
+        (r"\blog\s*_(?:\(2\)|2)\s*(?=\()", "log2"),
+        (r"\blog\s*_(?:\(2\)|2)\s*(\w+)\b(?!\s*[\w(^])", r"log2(\1)"),
+        (rf"(?<![^\W\d])([λμν]'?|lambda'?)_{_INDEX}", r" part(\1, \2\3)"),
+        (r"\b(?:Integer)?Partition\(\s*(\[[^\[\]]*\])\s*\)", r"\1"),
+        (r"(?<=[\w)\]}'⌋⌉|])\s*\.$", ""),
+    ]
+]
 
 
 def respell(text: str) -> str:
-    """`text` with each typographic variant replaced by its plain form."""
-    return text.translate(_SAME).strip()
+    """`text` as the grammar reads it."""
+    text = plain_text(text)
+    for pattern, replacement in _SPELLINGS:
+        text = pattern.sub(replacement, text)
+    return text.strip()

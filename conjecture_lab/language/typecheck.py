@@ -5,7 +5,8 @@ from dataclasses import replace
 from conjecture_lab import limits
 from conjecture_lab.errors import LimitError
 from conjecture_lab.language import syntax as s
-from conjecture_lab.language.ambiguity import ambiguous, bracketed, refuse
+from conjecture_lab.language.ambiguity import ambiguous, as_run, bracketed, refuse
+from conjecture_lab.language.ellipsis import read_ellipses
 from conjecture_lab.language.names import Names
 from conjecture_lab.language.parser import parse
 from conjecture_lab.language.scope import Scope
@@ -143,7 +144,7 @@ class _Checker(Names):
 
     def _pair(self, a: s.Node, b: s.Node, hint: Type | None = None) -> tuple[s.Node, s.Node]:
         """Checks two nodes that should agree; a bracketed list takes the type of the other."""
-        if isinstance(a, s.Brackets | s.SortedBrackets) and hint is None:
+        if isinstance(a, s.Brackets | s.SortedBrackets | s.Items) and hint is None:
             second = self.check(b)
             return self.check(a, second.type), second
         first = self.check(a, hint)
@@ -211,7 +212,7 @@ class _Checker(Names):
 
     def _items(self, node: s.Items, hint: Type | None) -> s.Node:
         if node.kind == "tuple" and hint is not None and is_position(hint):
-            runs = tuple(s.Run(item, s.Number(1)) for item in node.items)
+            runs = read_ellipses([as_run(item) for item in node.items])
             return self._brackets(s.Brackets(runs, span=node.span), hint)
         item_hint = hint.item if isinstance(hint, Collection) else None
         items = tuple(self.check(item, item_hint) for item in node.items)

@@ -38,9 +38,16 @@ class Feature:
         return f"{self.name}(λ, {', '.join(self.parameters)})" if self.parameters else self.name
 
     def at_empty(self) -> Any:
-        """The value on `[]`, with 2 for each number and `[]` for each partition it takes."""
+        """The value on `[]`, with 2 for each number and `[]` for each partition it takes.
+
+        None for a feature of one cell, as `[]` has no cell.
+        """
         empty = Partition()
-        return self.compute(empty, *(2 if k == "number" else empty for k in self.parameter_kinds))
+        given = (2 if kind == "number" else empty for kind in self.parameter_kinds)
+        try:
+            return self.compute(empty, *given)
+        except InputError:
+            return None
 
 
 FEATURES: dict[str, Feature] = {}

@@ -1,31 +1,120 @@
-"""Reading a position as people write it."""
+"""Reading a position as people write it, in text or as another library's object."""
 
-import re
-from collections.abc import Iterable
+import operator
+import reprlib
+from collections.abc import Iterable, Mapping, Set
+from functools import cache
+from importlib.resources import files
+from typing import TYPE_CHECKING, Any
 
-from conjecture_lab.errors import InputError
-from conjecture_lab.partitions.partition import Partition, require_within_limits
+from conjecture_lab import limits
+from conjecture_lab.errors import InputError, LimitError
+from conjecture_lab.partitions.partition import Partition, require_within_limits, show
+from conjecture_lab.partitions.typography import plain_text
 
+if TYPE_CHECKING:
+    from lark import Lark
 
-def read_numbers(value: object) -> list[int]:
-    """The integers that `value` lists, in the order written, with exponents expanded."""
-    if not isinstance(value, str):
-        if not isinstance(value, Iterable):
-            raise InputError(f"cannot read {value!r} as a position")
-        return list(value)
-    numbers: list[int] = []
-    for item in value.strip().strip("[]()").replace(",", " ").split():
-        run = re.fullmatch(r"([0-9]{1,30})(?:\^([0-9]{1,30}))?", item)
-        if run is None:
-            raise InputError(f"cannot read {value!r} as a position", hint="Write [5,4^2,1].")
-        require_within_limits(0, len(numbers) + int(run[2] or 1))
-        numbers += [int(run[1])] * int(run[2] or 1)
-    return numbers
+_ADVICE = "Write the parts as in [5, 4, 4, 1] or [5, 4^2, 1]."
 
 
 def read_partition(value: object, *, any_order: bool = False) -> Partition:
-    """The partition that `value` writes. With `any_order`, as for heaps, its parts are sorted."""
+    """The partition that `value` writes, in decreasing or increasing order.
+
+    With `any_order`, as for heaps, the parts may stand in neither.
+    """
     if isinstance(value, Partition):
         return value
-    numbers = read_numbers(value)
-    return Partition(sorted(numbers, reverse=True) if any_order else numbers)
+    written = read_numbers(value)
+    if written and min(written) < 0:
+        raise InputError(f"{show(written)} is not a partition: it has a negative part")
+    require_within_limits(max(written, default=0), len(written))
+    while written and written[-1] == 0:
+        written.pop()
+    parts = sorted(written, reverse=True)
+    if not (any_order or written in (parts, parts[::-1])):
+        raise InputError(
+            f"{show(written)} is not a partition: its parts neither decrease nor increase",
+            hint=f"Did you mean {show(filter(None, parts))}?",
+        )
+    return Partition.unchecked(filter(None, parts))
+
+
+def read_numbers(value: object) -> list[int]:
+    """The integers that `value` lists, in the order written, with repeats written out."""
+    if isinstance(value, str):
+        return _expand(_read_runs(value))
+    if isinstance(value, Set):
+        raise InputError("a Python set forgets repeated parts", hint="Use a list.")
+    # sympy's IntegerPartition is not iterable.
+    items: Any = value.as_dict() if hasattr(value, "as_dict") else value
+    try:
+        if isinstance(items, Mapping):
+            counts = ((_integer(part), _integer(n)) for part, n in items.items())
+            return _expand(sorted(counts, reverse=True))
+        if isinstance(items, Iterable) and not isinstance(value, bytes):
+            return [_integer(part) for part in items]
+        return [_integer(value)]
+    except TypeError:
+        message = f"cannot read {reprlib.repr(value)} as a position: its parts must be integers"
+        raise InputError(message, hint=_ADVICE) from None
+
+
+def _integer(part: Any) -> int:
+    if isinstance(part, bool):
+        raise TypeError
+    return operator.index(part)
+
+
+def _expand(runs: Iterable[tuple[int, int]]) -> list[int]:
+    numbers: list[int] = []
+    for part, repeat in runs:
+        if repeat < 0:
+            raise InputError(f"the part {part} cannot occur {repeat} times")
+        require_within_limits(0, len(numbers) + repeat)
+        numbers += [part] * repeat
+    return numbers
+
+
+@cache
+def _lark() -> "Lark":
+    from lark import Lark
+
+    grammar = files(__package__).joinpath("notation.lark").read_text(encoding="utf-8")
+    return Lark(grammar, parser="lalr", lexer="basic")
+
+
+def _read_runs(typed: str) -> list[tuple[int, int]]:
+    from lark import UnexpectedInput, UnexpectedToken
+
+    if len(typed) > limits.FILE_BYTES:
+        raise LimitError(f"a position may be typed with {limits.FILE_BYTES:,} characters")
+    text = plain_text(typed)
+    try:
+        tree: Any = _lark().parse(text)
+    except UnexpectedInput as error:
+        ended = isinstance(error, UnexpectedToken) and error.token.type == "$END"
+        at = len(text) if ended else error.pos_in_stream or 0
+        cause = "it ends too early" if ended else f"did not expect `{text[at : at + 1]}` here"
+        hint = _ADVICE if text else "The empty partition is []."
+        unread = InputError(f"cannot read the position: {cause}", hint=hint)
+        raise unread.pointing_at(text, at, at + 1) from None
+    runs = []
+    for run in tree.children:
+        part, *repeat = (_number(token, text) for token in run.children)
+        if repeat and tree.data == "sum":
+            raise InputError("in a sum, `^` could be a power or a repeat", hint=_ADVICE)
+        runs.append((part, repeat[0] if repeat else 1))
+    if tree.data == "counts" and len(dict(runs)) < len(runs):
+        raise InputError("a part is counted twice in this mapping")
+    return sorted(runs, reverse=True) if tree.data == "counts" else runs
+
+
+def _number(token: Any, text: str) -> int:
+    if len(token) > limits.NUMBER_DIGITS:
+        raise LimitError(f"a number may be typed with {limits.NUMBER_DIGITS:,} digits")
+    if len(token) > 1 and token.startswith("0"):
+        raise InputError(
+            f"`{token}` starts with a zero", hint="Write a number with no separator: 1000."
+        ).pointing_at(text, token.start_pos, token.end_pos)
+    return int(token)

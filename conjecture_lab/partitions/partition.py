@@ -1,9 +1,8 @@
 """The `Partition` value."""
 
-import operator
 from collections.abc import Iterable
 from itertools import groupby, pairwise
-from typing import NamedTuple, Self, SupportsIndex
+from typing import NamedTuple, Self
 
 from conjecture_lab import limits
 from conjecture_lab.errors import InputError, LimitError
@@ -30,32 +29,21 @@ class Block(NamedTuple):
 class Partition(tuple[int, ...]):
     """A weakly decreasing tuple of positive integers, drawn with its first row on top.
 
+    It is made from its parts, from text in any usual notation, or from sympy's or Sage's object.
+
     >>> λ = Partition([5, 4, 4, 1, 1, 1])
     >>> print(λ, λ.size, λ.conjugate())
     [5,4,4,1,1,1] 16 [6,3,3,3,1]
-    >>> λ == Partition.parse("[5, 4^2, 1^3]")
+    >>> λ == Partition("(5, 4², 1³)") == Partition({5: 1, 4: 2, 1: 3})
     True
     """
 
     __slots__ = ()
 
-    def __new__(cls, parts: Iterable[SupportsIndex] = ()) -> Self:
-        try:
-            written = [_integer(part) for part in parts]
-        except TypeError:
-            raise InputError(
-                f"the parts of a partition are integers, and these are not: {parts!r}",
-                hint="To read text such as '[5, 4^2]', use Partition.parse.",
-            ) from None
-        if written and min(written) < 0:
-            raise InputError(f"{show(written)} is not a partition: it has a negative part")
-        if any(upper < lower for upper, lower in pairwise(written)):
-            raise InputError(
-                f"{show(written)} is not a partition: its parts do not decrease",
-                hint=f"Did you mean {show(sorted(written, reverse=True))}?",
-            )
-        require_within_limits(written[0] if written else 0, len(written))
-        return tuple.__new__(cls, filter(None, written))
+    def __new__(cls, parts: object = ()) -> Self:
+        from conjecture_lab.partitions.notation import read_partition
+
+        return tuple.__new__(cls, read_partition(parts))
 
     @classmethod
     def unchecked(cls, parts: Iterable[int]) -> Self:
@@ -78,13 +66,6 @@ class Partition(tuple[int, ...]):
             raise InputError(f"there is no staircase with {n} rows")
         require_within_limits(n, n)
         return tuple.__new__(cls, range(n, 0, -1))
-
-    @staticmethod
-    def parse(value: object) -> "Partition":
-        """The partition that `value` writes, in any of the usual notations."""
-        from conjecture_lab.partitions.notation import read_partition
-
-        return read_partition(value)
 
     @property
     def size(self) -> int:
@@ -175,9 +156,3 @@ def require_within_limits(columns: int, rows: int) -> None:
     """Refuse a diagram too wide or too tall to hold."""
     if max(columns, rows) > limits.PART:
         raise LimitError(f"a partition may have at most {limits.PART:,} rows and as many columns")
-
-
-def _integer(part: SupportsIndex) -> int:
-    if isinstance(part, bool):
-        raise TypeError
-    return operator.index(part)

@@ -1,0 +1,87 @@
+"""What the lab knows, read from its registries: games, names in claims, and the file format."""
+
+from typing import Any
+
+from pydantic.json_schema import models_json_schema
+
+from conjecture_lab.checking.schema import Contents, Entry
+from conjecture_lab.games.catalogue import Catalogue
+from conjecture_lab.games.definitions import KINDS
+from conjecture_lab.games.space import PartitionSpace, TupleSpace
+from conjecture_lab.language.functions import AGGREGATES, FUNCTIONS, QUERIES
+from conjecture_lab.language.names import FEATURE_TYPES
+from conjecture_lab.language.printing import show_value, to_json
+from conjecture_lab.partitions.features import FEATURES
+from conjecture_lab.partitions.partition import Partition
+
+
+def describe_games(catalogue: Catalogue, names: list[str] | None = None) -> list[dict[str, Any]]:
+    """Each game's rule in words and as data, with its parameters and source."""
+    return [
+        {
+            "name": found.name,
+            "rule": found.rule.describe(),
+            "state": space.coordinates if isinstance(space, TupleSpace) else None,
+            "parameters": found.parameters,
+            "built_in": found.built_in,
+            "definition": found.definition,
+            "note": found.note,
+            "source": found.source,
+        }
+        for found in map(catalogue.find, names or catalogue.names)
+        for space in [found.rule.space]
+    ]
+
+
+def describe_features() -> list[dict[str, Any]]:
+    """Each feature's definition, and its value on `[]` where it has one."""
+    rows = []
+    for feature in FEATURES.values():
+        value = feature.at_empty()
+        rows.append(
+            {
+                "name": feature.name,
+                "signature": feature.signature,
+                "kind": feature.kind,
+                "definition": feature.definition,
+                "empty": None if value is None else to_json(value),
+                "empty_text": "none"
+                if value is None
+                else show_value(value, FEATURE_TYPES[feature.kind]),
+            }
+        )
+    return rows
+
+
+def feature_values(position: object) -> tuple[Partition, dict[str, Any], dict[str, str]]:
+    """The partition, and each feature that takes no argument there: as JSON, and as text."""
+    λ = PartitionSpace().read(position)
+    values = {f: f.compute(λ) for f in FEATURES.values() if not f.parameters}
+    shown = {f.name: show_value(value, FEATURE_TYPES[f.kind]) for f, value in values.items()}
+    return λ, {f.name: to_json(value) for f, value in values.items()}, shown
+
+
+def describe_functions() -> dict[str, dict[str, str]]:
+    """The other names that a claim can use, by group, each with its definition."""
+    arguments = {1: "x", 2: "x, y"}
+    return {
+        "Of the game": QUERIES,
+        "Of numbers": {f"{n}({arguments[f.arity]})": f.definition for n, f in FUNCTIONS.items()},
+        "Of a collection": {f"{name}(…)": f.definition for name, f in AGGREGATES.items()},
+    }
+
+
+def file_schema() -> dict[str, Any]:
+    """The JSON Schema of a conjecture file, for editors."""
+    models = [Contents, Entry, *KINDS.values()]
+    references, schema = models_json_schema([(model, "validation") for model in models])
+    whole, entry, *kinds = (references[model, "validation"] for model in models)
+    keys = schema["$defs"][Contents.__name__]["properties"]
+    keys["conjectures"] = {"type": "array", "items": entry}
+    keys["games"] = {"type": ["object", "null"], "additionalProperties": {"oneOf": kinds}}
+    return {
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "title": "A conjlab conjecture file",
+        "anyOf": [whole, keys["conjectures"]],
+        **schema,
+    }
