@@ -1,0 +1,206 @@
+"""Looking at a game from Python: censuses, tables, sequences, comparisons and classes.
+
+Each function takes a game or its name, and chooses positions with the keys of a conjecture:
+`play`, `shape`, `vars`, `inside`, `where`, `let` and `max_size`.
+"""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any, TypedDict, Unpack
+
+from conjecture_lab.api import games
+from conjecture_lab.api.games import Game
+from conjecture_lab.api.selecting import select
+from conjecture_lab.checking.conjecture import Selection
+from conjecture_lab.checking.family import Family
+from conjecture_lab.errors import InputError
+from conjecture_lab.exploring.census import Census, take_census
+from conjecture_lab.exploring.classes import Classification, make_classification
+from conjecture_lab.exploring.comparison import Comparison, make_comparison
+from conjecture_lab.exploring.grid import Grid, grid_variables, make_grid
+from conjecture_lab.exploring.ranges import with_length, with_quick_length
+from conjecture_lab.exploring.sequence import Terms, make_sequence, sequence_variable
+from conjecture_lab.games.catalogue import Catalogue
+from conjecture_lab.language import syntax as s
+from conjecture_lab.language.names import read_play
+from conjecture_lab.language.typecheck import read_expression
+from conjecture_lab.language.types import TRUTH
+from conjecture_lab.settings import Settings
+from conjecture_lab.solving.solver import Solvers
+
+__all__ = ["census", "classify", "compare", "sequence", "table"]
+
+CLASSIFY_SIZE = 30
+"""Three of the classes look at moves, which makes them slower than most claims."""
+
+
+class Keys(TypedDict, total=False):
+    """The keys of a conjecture that choose positions. A range may also be a Python `range`."""
+
+    play: str
+    shape: str | None
+    vars: Mapping[str, Any] | None
+    inside: object
+    where: str | None
+    let: Mapping[str, str] | None
+    max_size: int | None
+
+
+@contextmanager
+def selected(
+    game: str | Game, settings: Settings | None, keys: Keys
+) -> Iterator[tuple[Selection, Solvers]]:
+    """The chosen positions, and solvers whose tables are saved afterwards."""
+    found = games.game(game)
+    ranges = {name: _range_text(given) for name, given in (keys.get("vars") or {}).items()}
+    selection = select(found, **{**keys, "vars": ranges})
+    with found.solvers if settings is None else Solvers(settings) as solvers:
+        yield selection, solvers
+
+
+def _range_text(given: object) -> object:
+    if not isinstance(given, range):
+        return given
+    return f"{given.start}..{given.stop - 1}" if given.step == 1 else set(given)
+
+
+def census(
+    game: str | Game,
+    *,
+    by: str | None = None,
+    settings: Settings | None = None,
+    **keys: Unpack[Keys],
+) -> Census:
+    """The number of positions and P-positions, and the largest and total value, of each size.
+
+    With `by`, of each value of that expression instead.
+
+    >>> [row.p_positions for row in census("lctr", max_size=8).rows]
+    [1, 0, 0, 1, 3, 3, 4, 7, 11]
+    """
+    with selected(game, settings, keys) as (selection, solvers):
+        return take_census(selection, by, solvers)
+
+
+def table(
+    game: str | Game,
+    shape: str | None = None,
+    *,
+    value: str = "g",
+    transpose: bool = False,
+    settings: Settings | None = None,
+    **keys: Any,
+) -> Grid:
+    """The grid of `value` over a family with two variables; the first labels the rows.
+
+    With no `max_size`, a variable with no upper end takes as many values as are quick, up to 16.
+
+    >>> table("nim", "[n, m]", vars={"n": "1..3"}).cells
+    [[0, None, None], [3, 0, None], [2, 1, 0]]
+    """
+    with selected(game, settings, _with_shape(keys, shape)) as (selection, solvers):
+        grid_variables(selection)
+        if keys.get("max_size") is None:
+            selection = with_quick_length(selection, (4, 6, 8, 10, 12, 16))
+        return make_grid(selection, value, solvers, transpose)
+
+
+def sequence(
+    game: str | Game,
+    shape: str | None = None,
+    *,
+    value: str | None = None,
+    count: str | None = None,
+    terms: int | None = None,
+    settings: Settings | None = None,
+    **keys: Any,
+) -> Terms:
+    """`value` (by default g) along a family with one variable, and any period that it shows.
+
+    With no `max_size`, a variable with no upper end takes `terms` values; by default as many as
+    are quick, up to 100. With `count`, the terms are instead how many positions of each size
+    satisfy that condition. For all partitions, that is the default, and the condition is P.
+
+    >>> found = sequence("domino_corners", "[n, 2]")
+    >>> found.terms[:6], found.period, found.preperiod, found.saltus
+    ([0, 0, 1, 1, 0, 0], 4, 0, 0)
+    """
+    if terms is not None and terms < 1:
+        raise InputError(f"a sequence has at least 1 term, not {terms}")
+    with selected(game, settings, _with_shape(keys, shape)) as (selection, solvers):
+        limited = keys.get("max_size") is not None
+        if terms is not None and (limited or selection.domain.is_finite):
+            raise InputError("the range has an end already", hint="Leave out `terms`, or that end.")
+        if count is not None and value is not None:
+            raise InputError("a sequence lists a `value` or a `count`, not both")
+        if count is not None or (value is None and not isinstance(selection.domain, Family)):
+            selection = selection if terms is None else selection.up_to(terms - 1)
+            return _counts(selection, count or "P", solvers)
+        sequence_variable(selection)
+        if terms is not None:
+            selection = with_length(selection, terms)
+        elif not limited:
+            selection = with_quick_length(selection, (4, 6, 8, 10, 12, 16, 24, 32, 48, 64, 100))
+        return make_sequence(selection, value or "g", solvers)
+
+
+def _with_shape(keys: Any, shape: str | None) -> Keys:
+    given: Keys = keys
+    return {**given, "shape": shape}
+
+
+def _counts(selection: Selection, condition: str, solvers: Solvers) -> Terms:
+    test = read_expression(condition, selection.scope, TRUTH)
+    # The census counts P-positions itself, and takes them straight from a table if it can.
+    losing = test == s.Query("P", s.Current())
+    found = take_census(selection, None if losing else f"(size(λ), {condition})", solvers)
+    if found.interrupted:
+        raise KeyboardInterrupt
+    counts: dict[int, int] = {}
+    for row in found.to_json()["rows"]:
+        size, passes = (row["size"], True) if losing else row["key"]
+        counts[size] = counts.get(size, 0) + passes * row["p_positions" if losing else "positions"]
+    sizes = list(range(max(counts, default=-1) + 1))
+    about = found.game, found.play, found.scope, f"the number of positions with {condition}"
+    return Terms(*about, "size", sizes, [counts.get(size, 0) for size in sizes])
+
+
+def compare(
+    first: str | Game,
+    second: str | Game | None = None,
+    *,
+    second_play: str | None = None,
+    settings: Settings | None = None,
+    **keys: Unpack[Keys],
+) -> Comparison:
+    """The smallest positions at which two games differ in moves, in value and in outcome.
+
+    Both are played as `play` says, unless `second_play` is given. One game alone is compared with
+    itself under the other play.
+
+    >>> found = compare("rectangle_corners", "multi_rectangle_corners")
+    >>> print(found.moves.position, found.value.position, found.outcome.position)
+    [2,1] [3,1] [3,2]
+    """
+    one = games.game(first)
+    two = one if second is None else games.game(second, games=[one])
+    catalogue = Catalogue(extra=one.catalogue.own | games.own_games([one, two]))
+    with selected(one, settings, keys) as (selection, solvers):
+        opposite = "misere" if selection.play == "normal" else "normal"
+        play = read_play(second_play or (opposite if second is None else selection.play))
+        return make_comparison(replace(selection, catalogue=catalogue), two.ruleset, play, solvers)
+
+
+def classify(
+    game: str | Game, *, settings: Settings | None = None, **keys: Unpack[Keys]
+) -> Classification:
+    """Which of the six Conway–Gurvich–Ho classes a game is in, up to `max_size` (by default 30).
+
+    >>> print(classify("crim", max_size=12)["domestic"].witness)
+    [4,3]
+    """
+    with selected(game, settings, keys) as (selection, solvers):
+        if keys.get("max_size") is None and not selection.domain.is_finite:
+            selection = selection.up_to(CLASSIFY_SIZE)
+        return make_classification(selection, solvers)

@@ -1,0 +1,127 @@
+"""One game in the terminal, between a person and perfect play."""
+
+import sys
+from dataclasses import dataclass
+from typing import Any
+
+from rich.text import Text
+
+from conjecture_lab.api.games import Game
+from conjecture_lab.api.playing import best_move
+from conjecture_lab.cli.console import console, printable
+from conjecture_lab.cli.diagrams import diagram
+from conjecture_lab.cli.progress import TerminalProgress
+from conjecture_lab.errors import InputError, LimitError
+from conjecture_lab.partitions.partition import Partition, Position, show
+
+_HELP = "Type a move's number, or the position that it leaves; or hint, moves, undo or quit."
+_MOVES_SHOWN = 30
+
+
+@dataclass
+class Match:
+    """`line` holds every position so far, from the start."""
+
+    game: Game
+    play: str
+    line: list[Position]
+    second: bool
+    hints: bool
+    progress: TerminalProgress
+    winner: str | None = None
+
+    def run(self) -> None:
+        # Solve first: a position that is out of reach is refused before anyone has moved.
+        self.game.grundy(self.line[0], self.play)
+        last = "loses" if self.play == "misere" else "wins"
+        self._say(f"{self.game.describe()} Whoever moves last {last}.\n{_HELP}")
+        while self.game.options(position := self.line[-1]):
+            if self._mover(len(self.line)) == "you":
+                if not self._your_turn(position):
+                    return self._say("The game is left unfinished.")
+            elif (move := best_move(self.game, position, self.play)) is not None:
+                self._say(f"The computer moves from {show(position)} to {show(move)}.")
+                self.line.append(move)
+        self.winner = self._mover(len(self.line) + (self.play == "normal"))
+        verdict = "You win." if self.winner == "you" else "The computer wins."
+        return self._say(f"{show(self.line[-1])} has no move. {verdict}")
+
+    def record(self) -> dict[str, Any]:
+        moves = [{"by": self._mover(i), "to": to} for i, to in enumerate(self.line) if i]
+        about = {"game": self.game.name, "play": self.play, "position": self.line[0]}
+        return {**about, "moves": moves, "winner": self.winner}
+
+    def _mover(self, move: int) -> str:
+        """Who makes the move with this number, counted from 1."""
+        return "you" if (move + self.second) % 2 else "computer"
+
+    def _your_turn(self, position: Position) -> bool:
+        """Ask until the line has changed. False if the player has left instead."""
+        options = self.game.options(position)
+        self._say(f"\nYou are at {show(position)}.")
+        if isinstance(position, Partition):
+            self._say(diagram(position, indent=2))
+        self._list(options, _MOVES_SHOWN)
+        while (answer := self._ask()) not in ("q", "quit", "exit"):
+            if answer in ("h", "hint"):
+                self._say(self._hint(position, options))
+            elif answer in ("m", "moves"):
+                self._list(options, len(options))
+            elif answer in ("", "?", "help"):
+                self._say(_HELP)
+            elif answer in ("u", "undo"):
+                if len(self.line) > 2:
+                    del self.line[-2:]
+                    return True
+                self._say("You have made no move yet.")
+            elif (move := self._read(answer, options)) is not None:
+                self.line.append(move)
+                return True
+        return False
+
+    def _ask(self) -> str:
+        print("Your move: ", end="", flush=True)
+        try:
+            typed = sys.stdin.readline() if sys.stdin else ""
+        except UnicodeDecodeError:
+            typed = "?"
+        if not (typed and sys.stdin.isatty()):
+            self._say(typed.strip())
+        return typed.strip().lower() if typed else "quit"
+
+    def _read(self, answer: str, options: list[Position]) -> Position | None:
+        numbered = {str(number): option for number, option in enumerate(options, start=1)}
+        if answer in numbered:
+            return numbered[answer]
+        if answer.isdecimal():
+            self._say(f"The moves are numbered 1 to {len(options)}. A position has brackets.")
+            return None
+        try:
+            move = self.game.position(answer)
+        except (InputError, LimitError) as error:
+            self._say(f"{error.message}. {_HELP}")
+            return None
+        if move not in options:
+            self._say(f"No move leads to {show(move)}.")
+        return move if move in options else None
+
+    def _hint(self, position: Position, options: list[Position]) -> str:
+        value, move = (
+            self.game.grundy(position, self.play),
+            best_move(self.game, position, self.play),
+        )
+        if not value or move is None:
+            return "g = 0: every move loses against perfect play."
+        return f"g = {value}: move {options.index(move) + 1}, to {show(move)}, wins."
+
+    def _list(self, options: list[Position], most: int) -> None:
+        for number, option in enumerate(options[:most], start=1):
+            value = self.game.grundy(option, self.play)
+            hint = f"  g = {value}{'' if value else ', wins'}" if self.hints else ""
+            self._say(f"{number:>4}. {show(option)}{hint}")
+        if len(options) > most:
+            self._say(f"      and {len(options) - most:,} more: type moves")
+
+    def _say(self, text: str | Text) -> None:
+        self.progress.close()
+        console().print(printable(text) if isinstance(text, str) else text)

@@ -1,0 +1,134 @@
+"""The values of any selection, summed up by size or by an expression."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import groupby
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from conjecture_lab.checking.conjecture import Selection
+from conjecture_lab.checking.domains import AllPartitions
+from conjecture_lab.checking.family import Family
+from conjecture_lab.exploring.layers import evaluate_layers
+from conjecture_lab.exploring.ranges import bare_scope, scope_of
+from conjecture_lab.games.rule import Play
+from conjecture_lab.language import syntax as s
+from conjecture_lab.language.functions import order_key
+from conjecture_lab.language.printing import show_value, to_json
+from conjecture_lab.language.typecheck import read_expression
+from conjecture_lab.solving.census import CensusRow, table_census
+from conjecture_lab.solving.solver import Solvers
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Counts = Counter[tuple[Any, int]]
+"""How many positions have each key and Grundy value."""
+
+
+class Group(NamedTuple):
+    """The positions with one key. `values` counts those of each Grundy value."""
+
+    key: Any
+    label: str
+    positions: int
+    p_positions: int
+    max_grundy: int
+    sum_grundy: int
+    values: dict[int, int]
+
+
+@dataclass(frozen=True)
+class Census:
+    """A `CensusRow` for each size, or a `Group` for each value of `by`.
+
+    After Ctrl-C it is `interrupted`, and counts the sizes that were finished.
+    """
+
+    game: str
+    play: Play
+    scope: str
+    by: str | None
+    rows: list[CensusRow] | list[Group]
+    interrupted: bool = False
+
+    def to_json(self) -> dict[str, Any]:
+        rows = [row._asdict() for row in self.rows]
+        if self.by is None:
+            return {"rows": rows} | ({"interrupted": True} if self.interrupted else {})
+        for row in rows:
+            row["key"] = to_json(row["key"])
+            row["values"] = {str(value): count for value, count in row["values"].items()}
+        return {**vars(self), "rows": rows}
+
+    def to_frame(self) -> "pd.DataFrame":
+        import pandas as pd
+
+        return pd.DataFrame(self.rows, columns=(Group if self.by else CensusRow)._fields)
+
+
+def take_census(selection: Selection, by: str | None, solvers: Solvers) -> Census:
+    """A position that a shape writes twice counts once in a row."""
+    sizes: list[CensusRow] = []
+    finished: list[Counts] = []
+    last, interrupted = -1, False
+    key = None if by is None else read_expression(by, selection.scope)
+    try:
+        if key is None:
+            for row in _rows_by_size(selection, solvers):
+                sizes.append(row)
+                last = row.size
+        else:
+            for size, counts in _counts_by_size(selection, key, solvers):
+                finished.append(counts)
+                last = size
+    except KeyboardInterrupt:
+        interrupted = True
+    scope = scope_of(selection, last if interrupted else None)
+    rows = sizes if key is None else _groups(finished, key)
+    return Census(selection.ruleset.name, selection.play, scope, by, rows, interrupted)
+
+
+def _rows_by_size(selection: Selection, solvers: Solvers) -> Iterator[CensusRow]:
+    domain, solver = selection.domain, solvers.get(selection.ruleset.rule, selection.play)
+    if isinstance(domain, AllPartitions) and selection.where is None and solver.table is not None:
+        yield from table_census(solver, domain.max_size)
+        return
+    # A shape skips the sizes that it lacks, which may be nearly all.
+    sparse = isinstance(domain, Family) and not domain.is_all_states
+    following = 0
+    for size, counts in _counts_by_size(selection, s.Truth(True), solvers):
+        if not sparse:
+            yield from (CensusRow(empty, 0, 0, 0, 0) for empty in range(following, size))
+        if counts or not sparse:
+            yield CensusRow(size, *_figures({value: n for (_, value), n in counts.items()}))
+        following = size + 1
+    if not sparse and domain.max_size is not None and not domain.is_finite:
+        yield from (CensusRow(empty, 0, 0, 0, 0) for empty in range(following, domain.max_size + 1))
+
+
+def _counts_by_size(
+    selection: Selection, key: s.Node, solvers: Solvers
+) -> Iterator[tuple[int, Counts]]:
+    """Each size of the domain, once it is finished."""
+    grundy = read_expression("g(λ)", bare_scope(selection))
+    for size, rows in evaluate_layers(selection, [key, grundy], solvers):
+        # The bindings that write one position stand together.
+        same = groupby(rows, lambda row: row[0].position)
+        yield size, Counter(x for _, run in same for x in {(key, g) for _, (key, g) in run})
+
+
+def _groups(finished: list[Counts], key: s.Node) -> list[Group]:
+    values: dict[Any, Counter[int]] = defaultdict(Counter)
+    for counts in finished:
+        for (label, value), count in counts.items():
+            values[label][value] += count
+    return [
+        Group(x, show_value(x, key.type), *_figures(values[x]), dict(sorted(values[x].items())))
+        for x in sorted(values, key=order_key)
+    ]
+
+
+def _figures(values: dict[int, int]) -> tuple[int, int, int, int]:
+    total = sum(value * count for value, count in values.items())
+    return sum(values.values()), values.get(0, 0), max(values, default=0), total

@@ -1,0 +1,121 @@
+"""The Conway–Gurvich–Ho classes, which say how misère play follows normal play.
+
+A position's pair is its normal and its misère value. A swap has the pair (0,1) or (1,0).
+"""
+
+from dataclasses import asdict, dataclass
+from typing import Any, NamedTuple
+
+from conjecture_lab.checking.conjecture import Selection
+from conjecture_lab.exploring.questions import NOT_REACHED, Answer, first_failure
+from conjecture_lab.exploring.ranges import bare_scope, scope_of
+from conjecture_lab.language.typecheck import read_claim
+from conjecture_lab.partitions.partition import Position, show
+from conjecture_lab.solving.solver import Solvers
+
+Pair = tuple[int, int]
+
+_A, _B = "g(λ, play=normal)", "g(λ, play=misere)"
+_SWAP = f"{_A} + {_B} = 1"
+
+
+def _has(position: str, normal: object, misere: object) -> str:
+    return f"g({position}, play=normal) = {normal} and g({position}, play=misere) = {misere}"
+
+
+def _reaches(position: str, normal: object, misere: object) -> str:
+    return f"any({_has('ν', normal, misere)} for ν in options({position}))"
+
+
+class GameClass(NamedTuple):
+    definition: str
+    claim: str
+
+
+CLASSES = {
+    "pet": GameClass(
+        "every pair is a swap or (k,k) with k ≥ 2", f"{_SWAP} or ({_A} = {_B} and {_A} >= 2)"
+    ),
+    "tame": GameClass("every pair is a swap or (k,k)", f"{_SWAP} or {_A} = {_B}"),
+    "domestic": GameClass(
+        "no pair is (0,k) or (k,0) with k ≥ 2", f"min({_A}, {_B}) > 0 or max({_A}, {_B}) < 2"
+    ),
+    "miserable": GameClass(
+        "each position is a swap, or can move to both kinds of swap, or to neither",
+        f"{_SWAP} or ({_reaches('λ', 0, 1)} iff {_reaches('λ', 1, 0)})",
+    ),
+    "forced": GameClass(
+        "every move from a swap reaches the opposite swap",
+        f"{_SWAP} implies all({_has('μ', _B, _A)} for μ in options)",
+    ),
+    "returnable": GameClass(
+        "every move from a swap to a nonterminal position can be answered with a move to a swap "
+        "of the first kind",
+        f"{_SWAP} implies all({_reaches('μ', _A, _B)} or terminal(μ) for μ in options)",
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Membership:
+    """`holds` means that there is no witness up to the size `searched_to`, and no more than that.
+
+    It is None where Ctrl-C ended the search. `move` is the witness's option that is at fault.
+    """
+
+    definition: str
+    holds: bool | None
+    searched_to: int | None
+    witness: Position | None = None
+    pair: Pair | None = None
+    move: Position | None = None
+    why: str | None = None
+
+
+@dataclass(frozen=True)
+class Classification:
+    game: str
+    scope: str
+    classes: dict[str, Membership]
+    interrupted: bool
+
+    def __getitem__(self, name: str) -> Membership:
+        return self.classes[name]
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+
+def make_classification(selection: Selection, solvers: Solvers) -> Classification:
+    classes, stopped = {}, False
+    for name, (_, text) in CLASSES.items():
+        claim = read_claim(text, bare_scope(selection))
+        answer = NOT_REACHED if stopped else first_failure(selection, name, claim, solvers)
+        classes[name], stopped = _membership(name, answer, selection, solvers), answer.interrupted
+    return Classification(selection.ruleset.name, scope_of(selection), classes, stopped)
+
+
+def _membership(name: str, answer: Answer, selection: Selection, solvers: Solvers) -> Membership:
+    definition, rule = CLASSES[name].definition, selection.ruleset.rule
+    if (witness := answer.position) is None:
+        return Membership(definition, None if answer.interrupted else True, answer.searched_to)
+    normal, misere = solvers.get(rule, "normal"), solvers.get(rule, "misere")
+
+    def pair(position: Position) -> Pair:
+        return normal.grundy(position), misere.grundy(position)
+
+    def told(position: Position) -> str:
+        return "{}, with the pair ({},{})".format(show(position), *pair(position))
+
+    own, options, move, rest = pair(witness), rule.options(witness), None, ""
+    if name == "miserable":
+        move = next(μ for μ in options if sum(pair(μ)) == 1)
+        rest = f", moves to {told(move)}, but to no swap of the other kind"
+    elif name == "forced":
+        move = next(μ for μ in options if pair(μ) != own[::-1])
+        rest = f", moves to {told(move)}"
+    elif name == "returnable":
+        move = next(μ for μ in options if (on := rule.options(μ)) and own not in map(pair, on))
+        rest = f", moves to {show(move)}, from which no move returns to that pair"
+    why = told(witness) + rest
+    return Membership(definition, False, answer.searched_to, witness, own, move, why)

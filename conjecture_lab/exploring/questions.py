@@ -1,0 +1,46 @@
+"""Putting a question of the lab's own to the checker, so that it is answered as a claim is."""
+
+from typing import NamedTuple
+
+from conjecture_lab.checking.conjecture import Conjecture, Selection
+from conjecture_lab.checking.explain import DisagreementError, refutes
+from conjecture_lab.checking.scanning import scan
+from conjecture_lab.checking.schema import Entry
+from conjecture_lab.errors import InputError
+from conjecture_lab.exploring.ranges import scope_of
+from conjecture_lab.language import syntax as s
+from conjecture_lab.language.printing import to_text
+from conjecture_lab.partitions.partition import Position
+from conjecture_lab.solving.solver import Solvers
+
+
+class Answer(NamedTuple):
+    """The smallest position at which a claim fails, if any, and how far the search went."""
+
+    position: Position | None
+    count_at_size: int
+    searched_to: int | None
+    """None if no size was finished."""
+    interrupted: bool = False
+
+
+NOT_REACHED = Answer(None, 0, None, interrupted=True)
+
+
+def first_failure(selection: Selection, name: str, claim: s.Node, solvers: Solvers) -> Answer:
+    entry = Entry.model_construct(id=name, game=selection.ruleset.name, claim=to_text(claim))
+    conjecture = Conjecture(claim=claim, entry=entry, **vars(selection))
+    last, checked = None, 0
+    try:
+        for tally in scan(conjecture, solvers):
+            if tally.failures:
+                failure = tally.examples[0]
+                if not refutes(conjecture, failure, solvers):
+                    raise DisagreementError(f"{failure.member} was reported, but is no witness")
+                return Answer(failure.member.position, tally.failures, tally.size)
+            last, checked = tally.size, checked + tally.checked
+    except KeyboardInterrupt:
+        return Answer(None, 0, last, interrupted=True)
+    if not checked:
+        raise InputError(f"there is no position among {scope_of(selection)}")
+    return Answer(None, 0, last if selection.domain.max_size is None else selection.domain.max_size)

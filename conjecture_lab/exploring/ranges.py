@@ -1,0 +1,78 @@
+"""Giving an end to the variables of a family that a user left open."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from conjecture_lab.checking.conjecture import Selection
+from conjecture_lab.checking.family import Family
+from conjecture_lab.errors import InputError, LimitError
+from conjecture_lab.language import syntax as s
+from conjecture_lab.language.scope import Scope
+from conjecture_lab.language.types import NUMBER
+from conjecture_lab.partitions.enumeration import count_inside
+from conjecture_lab.partitions.partition import Partition
+
+# A member with no more partitions inside it than this is solved in a moment.
+_QUICK = 20_000
+
+
+def family_of(selection: Selection, example: str) -> Family:
+    if not isinstance(selection.domain, Family):
+        raise InputError("this needs a shape", hint=f'Add, for example, --shape "{example}".')
+    return selection.domain
+
+
+def running_variables(family: Family) -> list[str]:
+    """The variables that are not held at one value."""
+    return [v.name for v in family.limits if v.low != v.high]
+
+
+def with_length(selection: Selection, length: int) -> Selection:
+    """Each variable with no upper end takes `length` values, and no `max_size` limits them."""
+    family = selection.domain
+    assert isinstance(family, Family)
+
+    def end(low: s.Node) -> s.Node:
+        if isinstance(low, s.Number):
+            return s.Number(low.value + length - 1, type=NUMBER)
+        return s.Arithmetic("+", low, s.Number(length - 1, type=NUMBER), type=NUMBER)
+
+    closed = tuple(v if v.high is not None else replace(v, high=end(v.low)) for v in family.limits)
+    return replace(selection, domain=replace(family, limits=closed, max_size=None))
+
+
+def with_quick_length(selection: Selection, lengths: Iterable[int]) -> Selection:
+    """`with_length` for the last of the growing `lengths` that is quick to solve, or the first.
+
+    If that leaves no member, as for `[n, 50]`, the selection keeps its `max_size` instead.
+    """
+    if selection.domain.is_finite:
+        return selection
+    chosen = None
+    for length in lengths:
+        longer = with_length(selection, length)
+        try:
+            members = [member for _, layer in longer.domain.layers() for member in layer]
+        except LimitError:
+            break
+        if not members:
+            continue
+        largest = members[-1].position
+        slow = isinstance(largest, Partition) and (
+            largest.size > _QUICK or count_inside(largest, largest.size, _QUICK) > _QUICK
+        )
+        if slow:
+            return chosen or longer
+        chosen = longer
+    return chosen or selection
+
+
+def scope_of(selection: Selection, last: int | None = None) -> str:
+    """The positions in words, up to size `last` or else the selection's `max_size`."""
+    last = selection.domain.max_size if last is None else last
+    return selection.describe() + ("" if last is None else f", up to size {last:,}")
+
+
+def bare_scope(selection: Selection) -> Scope:
+    """A scope for the lab's own expressions, in which no name of the user's hides a function."""
+    return replace(selection.scope, variables=(), names={})

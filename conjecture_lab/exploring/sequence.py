@@ -1,0 +1,99 @@
+"""The values of a family with one variable, as a sequence."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+from conjecture_lab.checking.conjecture import Selection
+from conjecture_lab.checking.plain import evaluate_over
+from conjecture_lab.errors import EvaluationError, InputError
+from conjecture_lab.exploring.periods import Number, Period, find_period
+from conjecture_lab.exploring.ranges import family_of, running_variables, scope_of
+from conjecture_lab.games.rule import Play
+from conjecture_lab.language.numbers import show_number
+from conjecture_lab.language.printing import to_json
+from conjecture_lab.language.typecheck import read_expression
+from conjecture_lab.language.types import NUMBER, TRUTH
+from conjecture_lab.solving.solver import Solvers
+
+
+@dataclass(frozen=True)
+class Terms:
+    """`terms[i]` is `value` where `variable` is `indices[i]`.
+
+    The period, preperiod and saltus count terms, and are None unless the terms support them.
+    """
+
+    game: str
+    play: Play
+    scope: str
+    value: str
+    variable: str
+    indices: list[int]
+    terms: list[Number]
+
+    @cached_property
+    def _found(self) -> Period | None:
+        return find_period(self.terms)
+
+    @property
+    def period(self) -> int | None:
+        return self._found and self._found.period
+
+    @property
+    def preperiod(self) -> int | None:
+        return self._found and self._found.preperiod
+
+    @property
+    def saltus(self) -> Number | None:
+        return self._found and self._found.saltus
+
+    @property
+    def start(self) -> int | None:
+        """The variable's value at the first periodic term."""
+        return self._found and self.indices[self._found.preperiod]
+
+    @property
+    def oeis(self) -> str:
+        """The terms as the OEIS search box takes them."""
+        return ", ".join(map(show_number, self.terms))
+
+    def to_bfile(self) -> str:
+        """A line for each term with its index, as in an OEIS b-file."""
+        pairs = zip(self.indices, self.terms, strict=True)
+        return "".join(f"{index} {show_number(term)}\n" for index, term in pairs)
+
+    def to_json(self) -> dict[str, Any]:
+        keys = "game play scope value variable indices oeis period preperiod start"
+        return {key: getattr(self, key) for key in keys.split()} | {
+            "saltus": None if self.saltus is None else to_json(self.saltus),
+            "terms": [to_json(term) for term in self.terms],
+        }
+
+
+def sequence_variable(selection: Selection) -> str:
+    """The one variable that runs."""
+    family = family_of(selection, "[n, 2]")
+    names = running_variables(family) or family.variables[:1]
+    if not names:
+        raise InputError("the shape has no variable", hint="Write, for example, `[n, 2]`.")
+    if len(names) > 1:
+        raise InputError(
+            f"a sequence has one variable, and here {', '.join(names)} all vary",
+            hint=f"Hold the others at one value, as in --var {names[-1]}=3; or use `table`.",
+        )
+    return names[0]
+
+
+def make_sequence(selection: Selection, value: str, solvers: Solvers) -> Terms:
+    variable, node = sequence_variable(selection), read_expression(value, selection.scope)
+    if node.type not in (NUMBER, TRUTH):
+        raise InputError(f"the terms of a sequence are numbers, and `{value}` is {node.type}")
+    found: dict[int, Number] = {}
+    for member, (term,) in evaluate_over(selection, [node], solvers):
+        if not isinstance(term, int | Fraction):
+            raise EvaluationError(f"at {member}: `{value}` is irrational", hint="Use `floor`.")
+        found[member.bindings[variable]] = term + 0
+    about = selection.ruleset.name, selection.play, scope_of(selection), value, variable
+    return Terms(*about, sorted(found), [found[index] for index in sorted(found)])

@@ -1,0 +1,95 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from conjecture_lab.api.exploring import sequence
+from conjecture_lab.api.games import define_game
+from conjecture_lab.errors import InputError
+from conjecture_lab.exploring.periods import find_period
+from tests import figures
+
+
+def subtraction(steps):
+    return define_game({"state": ["n"], "moves": [{"to": "[n - s]", "for": {"s": steps}}]})
+
+
+@pytest.mark.parametrize(
+    ("steps", "period"), [("{1,2}", 3), ("{1,3}", 2), ("{1,3,4}", 7), ("{2,5,7}", 22)]
+)
+def test_subtraction_games_have_their_known_periods(steps, period):
+    heaps = define_game({"heap": "any", "where": f"k in {steps}"})
+    for found in sequence(subtraction(steps)), sequence(heaps, "[n]"):
+        assert (found.period, found.preperiod, found.saltus) == (period, 0, 0)
+
+
+def test_a_preperiod_is_counted_in_terms():
+    found = sequence(subtraction("{2,4,7}"), vars={"n": range(1, 90)})
+    assert (found.period, found.preperiod, found.start) == (3, 7, 8)
+
+
+def test_too_few_terms_support_no_period():
+    assert sequence(subtraction("{2,5,7}"), terms=65).period is None
+    assert sequence(subtraction("{2,5,7}"), terms=66).period == 22
+
+
+def test_hooks_of_rectangle_corners_have_a_saltus():
+    found = sequence("rectangle_corners", "[c, 1^(r-1)]", vars={"r": 4})
+    assert (found.variable, found.period, found.saltus) == ("c", 9, 9)
+
+
+@pytest.mark.parametrize(
+    "term", [int.bit_length, int.bit_count, lambda n: n * n, lambda n: n // (n & -n)]
+)
+def test_sequences_with_no_period_are_given_none(term):
+    assert not any(find_period([term(n) for n in range(1, end)]) for end in range(1, 300))
+
+
+@given(
+    st.lists(st.integers(0, 3), max_size=8),
+    st.lists(st.integers(0, 3), min_size=1, max_size=8),
+    st.integers(-2, 2),
+)
+def test_the_period_and_preperiod_are_true_and_least(head, block, saltus):
+    terms = head + [x + saltus * i for i in range(40) for x in block]
+
+    def fits(period, start):
+        return (
+            len({b - a for a, b in zip(terms[start:], terms[start + period :], strict=False)}) == 1
+        )
+
+    period, start, found = find_period(terms)
+    assert fits(period, start) and found * len(block) == saltus * period
+    assert start == 0 or not fits(period, start - 1)
+    assert not any(fits(shorter, len(head)) for shorter in range(1, period))
+
+
+def test_the_p_positions_of_lctr_are_oeis_a373457():
+    terms = sequence("lctr", max_size=50).terms
+    assert terms[1:11] == [0, 0, 1, 3, 3, 4, 7, 11, 12, 17] and terms[50] == 87371
+    known = figures.census()["lctr", "normal"]
+    assert [terms[size] for size in known] == [row[0] for row in known.values()]
+
+
+def test_any_condition_can_be_counted_by_size():
+    assert sequence("nim", count="is_strict", terms=8).terms == [1, 1, 1, 2, 2, 3, 4, 5]
+    assert sequence("lctr", count="g = 0", terms=12).terms == sequence("lctr", terms=12).terms
+
+
+def test_terms_follow_the_variable_even_where_the_shape_shrinks():
+    found = sequence("nim", "[6 - n]", vars={"n": "1..5"})
+    assert (found.indices, found.terms) == ([1, 2, 3, 4, 5], [5, 4, 3, 2, 1])
+
+
+@pytest.mark.parametrize(
+    ("keys", "message"),
+    [
+        ({"shape": "[n, m]"}, "one variable"),
+        ({"shape": "[]"}, "no variable"),
+        ({"shape": "[n]", "value": "parts"}, "are numbers"),
+        ({"shape": "[n]", "terms": 5, "max_size": 9}, "an end already"),
+        ({"value": "g"}, "needs a shape"),
+    ],
+)
+def test_what_is_no_sequence_is_refused(keys, message):
+    with pytest.raises(InputError, match=message):
+        sequence("nim", **keys)
