@@ -1,0 +1,154 @@
+"""The certificate file: rules, automata and a claim, all as data."""
+
+import json
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, StrictBool, StrictInt
+
+from conjecture_lab.errors import InputError, Location
+from conjecture_lab.files.document import Document
+from conjecture_lab.files.models import Model, validate
+from conjecture_lab.files.text import read_text
+from conjecture_lab.games.cells import HookRule
+from conjecture_lab.games.condition import Condition
+from conjecture_lab.games.corners import CornerRule
+from conjecture_lab.games.heaps import HeapRule
+from conjecture_lab.games.lines import LineRule, ShortenRule, StepRule
+from conjecture_lab.games.rule import Play, Rule
+from conjecture_lab.proving.automata.knowledge import Knowledge
+from conjecture_lab.proving.automata.machines import Machine
+
+FORMAT = 1
+KIND = "conjlab automaton certificate"
+
+State = Annotated[StrictInt, Field(ge=0)]
+
+
+class ValueSet(Model):
+    """An automaton for the positions of one value. It starts in state 0."""
+
+    game: str
+    play: Play
+    value: State
+    whole: StrictBool = True
+    """False where it accepts only some of those positions."""
+    accepting: list[State]
+    transitions: list[tuple[State, State]] = Field(min_length=1)
+    """Where each state goes on R, and on U."""
+
+    def machine(self) -> Machine:
+        states, accepting = range(len(self.transitions)), set(self.accepting)
+        for state in accepting.union(*self.transitions):
+            if state not in states:
+                raise InputError(f"an automaton of {len(states)} states has no state {state}")
+        return Machine(tuple(self.transitions), tuple(q in accepting for q in states))
+
+
+class Claim(Model):
+    """What holds of every partition that passes `where`."""
+
+    game: str
+    play: Play
+    let: dict[str, str] = Field(default={})
+    where: str | None = None
+    claim: str
+
+
+class Certificate(Model):
+    kind: Literal["conjlab automaton certificate"]
+    format: StrictInt = Field(ge=1)
+    games: dict[str, dict[str, Any]]
+    """Each rule, with the keys of a conjecture file's `games:` and its parameters written out."""
+    theorem: Claim | None = None
+    sets: list[ValueSet]
+
+    def text(self) -> str:
+        """JSON, with a line for each key and for each set."""
+        data = self.model_dump(exclude_none=True)
+        sets = ",\n".join(
+            f"    {json.dumps(item, ensure_ascii=False)}" for item in data.pop("sets")
+        )
+        lines = [f'  "{key}": {json.dumps(data[key], ensure_ascii=False)},\n' for key in data]
+        return "{\n" + "".join(lines) + '  "sets": [\n' + sets + "\n  ]\n}\n"
+
+
+def certify(knowledge: Knowledge, theorem: Claim | None = None) -> Certificate:
+    sets = [
+        ValueSet(
+            game=values.name,
+            play=values.play,
+            value=k,
+            whole=whole,
+            accepting=[state for state, accepts in enumerate(machine.outputs) if accepts],
+            transitions=list(machine.transitions),
+        )
+        for values in knowledge.known.values()
+        for k, (machine, whole) in enumerate(values.levels)
+    ]
+    games = {name: definition(rule) for name, rule in knowledge.rules.items()}
+    return Certificate.model_validate(
+        {"kind": KIND, "format": FORMAT, "games": games, "theorem": theorem, "sets": sets}
+    )
+
+
+def definition(rule: Rule) -> dict[str, Any]:
+    """The keys that define a rule with a transducer."""
+    keys: dict[str, Any]
+    match rule:
+        case CornerRule(piece, where, select, count):
+            keys = {"piece": piece, "where": where, "select": select, "count": count}
+        case LineRule(rows, columns, lines, count):
+            keys = {"delete": _lines(rows, columns), "select": lines, "count": count}
+        case StepRule(steps, slide, to_empty):
+            keys = {"steps": [list(step) for step in steps], "slide": slide, "to_empty": to_empty}
+        case ShortenRule(rows, columns, where):
+            keys = {"shorten": _lines(rows, columns), "where": where}
+        case HeapRule(where):
+            keys = {"heap": "any", "where": where}
+        case HookRule(where):
+            keys = {"hook": "any", "where": where}
+        case _:
+            raise TypeError(f"{type(rule).__name__} has no transducer")
+    return {
+        key: repr(value) if isinstance(value, Condition) else value
+        for key, value in keys.items()
+        if value != Condition()
+    }
+
+
+def _lines(rows: bool, columns: bool) -> str:
+    return "both" if rows and columns else "rows" if rows else "columns"
+
+
+def load_certificate(path: Path) -> Certificate:
+    return parse_certificate(read_text(path), str(path))
+
+
+def parse_certificate(text: str, file: str = "the certificate") -> Certificate:
+    hint = "`conjlab prove --out` and `conjlab automaton --certificate` write certificates."
+    try:
+        data = json.loads(text, object_pairs_hook=_without_repeats)
+        if not isinstance(data, dict) or data.get("kind") != KIND:
+            raise InputError("this is not a certificate", hint=hint)
+        if isinstance(version := data.get("format"), int) and version > FORMAT:
+            raise InputError(
+                f"the certificate has format {version}, and this version reads up to {FORMAT}",
+                hint="Upgrade conjecture-lab.",
+            )
+        return validate(Certificate, Document(data), "the certificate")
+    except json.JSONDecodeError as error:
+        problem = InputError(f"this is not JSON: {error.msg}", hint=hint)
+        raise problem.at(Location(file, error.lineno)) from None
+    except InputError as error:
+        raise error.at(Location(file)) from None
+    except (RecursionError, ValueError):
+        problem = InputError("this JSON is too deep, or has too long a number", hint=hint)
+        raise problem.at(Location(file)) from None
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """A reader and the verifier must not each believe a different one of two values."""
+    if len(data := dict(pairs)) < len(pairs):
+        raise InputError("a key is given twice in one object")
+    return data

@@ -1,0 +1,147 @@
+"""Proving a claim about all partitions: learn values in turn until its machine is always true."""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+from conjecture_lab.checking.conjecture import Conjecture
+from conjecture_lab.checking.domains import AllPartitions, Member
+from conjecture_lab.checking.results import Proof
+from conjecture_lab.checking.tally import Failure
+from conjecture_lab.language import syntax as s
+from conjecture_lab.language.types import TRUTH
+from conjecture_lab.partitions.partition import Partition
+from conjecture_lab.proving.attempt import Attempt
+from conjecture_lab.proving.automata.bounds import Open
+from conjecture_lab.proving.automata.budget import (
+    STATES,
+    BudgetError,
+    NoTransducerError,
+    OutOfTimeError,
+    time_limit,
+)
+from conjecture_lab.proving.automata.certificate import Claim, certify, parse_certificate
+from conjecture_lab.proving.automata.claims import compile_expression
+from conjecture_lab.proving.automata.knowledge import Knowledge, Level, Values
+from conjecture_lab.proving.automata.learning import grundy_of, learn_level
+from conjecture_lab.proving.automata.machines import Machine, combine, smallest_partition
+from conjecture_lab.proving.automata.moves import transducer
+from conjecture_lab.proving.automata.strategy import learn_strategy
+from conjecture_lab.proving.automata.verifier import verify
+from conjecture_lab.proving.automata.wording import drawn, sections
+from conjecture_lab.proving.statement import statement
+from conjecture_lab.solving.solver import Solvers
+
+CERTIFICATE = "certificate.json"
+_VALUES = 16
+
+
+def attempt(conjecture: Conjecture, solvers: Solvers, seconds: float) -> Attempt:
+    if not isinstance(conjecture.domain, AllPartitions):
+        return Attempt(reason="automata are for entries with no `shape` and no `inside`")
+    if isinstance(conjecture.claim, s.Determined | s.Periodic):
+        return Attempt(reason="automata decide claims about one position at a time")
+    search = _Search(conjecture, solvers)
+    try:
+        with time_limit(seconds):
+            return search.run()
+    except NoTransducerError as error:
+        return search.failure(f"the moves have no transducer: {error.message}")
+    except BudgetError as error:
+        return search.failure(error.message)
+
+
+class _Search:
+    def __init__(self, conjecture: Conjecture, solvers: Solvers) -> None:
+        self.conjecture = conjecture
+        self.where = conjecture.where or s.Truth(True, type=TRUTH)
+        self.knowledge = Knowledge(conjecture.ruleset.name, conjecture.play, self._find)
+        self.grundy = cache(lambda values: grundy_of(solvers.get(values.rule, values.play)))
+        self.suspect: Partition | None = None
+        self.stuck: dict[Values, str] = {}
+
+    def _find(self, name: str) -> Any:
+        own = self.conjecture.ruleset
+        rule = own.rule if name == own.name else self.conjecture.catalogue.find(name).rule
+        transducer(rule)
+        return rule
+
+    def run(self) -> Attempt:
+        whole = s.Logic("implies", self.where, self.conjecture.claim, type=TRUTH)
+        while True:
+            truth = compile_expression(whole, self.knowledge)
+            first = smallest_partition(truth, lambda value: value is not True)
+            if first is None:
+                return self._success()
+            self.suspect = smallest_partition(truth, lambda value: value is False)
+            if first == self.suspect:
+                return self.failure(f"by the automata the claim is false at {first}")
+            # Values are learned only where they stand in the way of the smallest open position.
+            causes = truth.at(first).causes
+            wanted = [values for values in self.knowledge.known.values() if values in causes]
+            if free := [values for values in wanted if values not in self.stuck]:
+                self._deepen(min(free, key=lambda values: len(values.levels)))
+            elif self.suspect is not None or not self._learn_part(wanted, truth):
+                return self.failure("; ".join(self._reasons(causes)))
+
+    def _deepen(self, values: Values) -> None:
+        if len(values.levels) == _VALUES:
+            self.stuck[values] = f"the values below {_VALUES} do not settle the claim"
+            return
+        try:
+            values.levels.append(Level(learn_level(values, self.grundy(values), STATES)))
+        except OutOfTimeError:
+            raise
+        except BudgetError as error:
+            self.stuck[values] = error.message
+
+    def _learn_part(self, wanted: list[Values], truth: Machine) -> bool:
+        """Where a value's whole set is out of reach, look for as much as the claim needs."""
+        needed = combine(lambda value: isinstance(value, Open), truth)
+        if any(isinstance(cause, str) for v in truth.outputs for cause in getattr(v, "causes", ())):
+            return False
+        for values in wanted:
+            if all(level.whole for level in values.levels):
+                try:
+                    part = learn_strategy(values, self.grundy(values), needed)
+                except BudgetError as error:
+                    self.stuck[values] += f", and {error.message}"
+                else:
+                    values.levels.append(Level(part, whole=False))
+                    return True
+        return False
+
+    def _reasons(self, causes: frozenset[Any]) -> Iterator[str]:
+        yield from sorted(cause for cause in causes if isinstance(cause, str))
+        yield from (reason for values, reason in self.stuck.items() if values in causes)
+
+    def failure(self, reason: str) -> Attempt:
+        suspect = None if self.suspect is None else Failure(Member(self.suspect, {}))
+        return Attempt(reason=reason, suspect=suspect)
+
+    def _success(self) -> Attempt:
+        if set(compile_expression(self.where, self.knowledge).outputs) == {False}:
+            return Attempt(reason="no partition of any size passes `where`")
+        entry, knowledge = self.conjecture.entry, self.knowledge
+        theorem = Claim(
+            game=knowledge.game,
+            play=knowledge.play,
+            let=entry.let,
+            where=entry.where,
+            claim=entry.claim,
+        )
+        # The verifier reads all of the entry's text, even a `let` that the claim does not use.
+        for tree in self.conjecture.scope.names.values():
+            for query in (node for node in s.walk(tree) if isinstance(node, s.Query)):
+                knowledge.rule(query.game)
+        text = certify(knowledge, theorem).text()
+        if not (verdict := verify(parse_certificate(text))):
+            return Attempt(reason=f"the verifier rejected the certificate: {verdict.reason}")
+        proof = Proof(
+            method="automaton",
+            statement=statement(self.conjecture),
+            sections=sections(knowledge),
+            automata=drawn(knowledge),
+            files={CERTIFICATE: text},
+        )
+        return Attempt(proof=proof)

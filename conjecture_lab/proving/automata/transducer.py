@@ -1,0 +1,99 @@
+"""A finite transducer from the tight word of a position to a word for each of its options."""
+
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from conjecture_lab.partitions.partition import Partition
+from conjecture_lab.proving.automata.budget import WORKING_STATES, BudgetError, watch_clock
+from conjecture_lab.proving.automata.machines import Lazy, Machine, Reader, minimal, padded
+from conjecture_lab.proving.automata.words import R, U, Word, partition_of, word_of
+
+Edge = tuple[Any, Word]
+"""The next state, and what is written on the way."""
+
+
+@dataclass(frozen=True)
+class Transducer:
+    """`edges[state][letter]` lists the choices. From every state a final one can be reached."""
+
+    starts: frozenset[int]
+    edges: dict[int, tuple[list[Edge], ...]]
+    finals: frozenset[int]
+
+    @classmethod
+    def explore(
+        cls,
+        starts: Iterable[Hashable],
+        step: Callable[[Any, int], Iterable[Edge]],
+        is_final: Callable[[Any], bool],
+    ) -> "Transducer":
+        states = list(dict.fromkeys(starts))
+        first = range(len(states))
+        numbers = {state: number for number, state in enumerate(states)}
+        edges: list[tuple[list[Edge], ...]] = []
+        sources: dict[int, list[int]] = {}
+        for source, state in enumerate(states):
+            watch_clock()
+            if len(states) > WORKING_STATES:
+                raise BudgetError(f"the moves need more than {WORKING_STATES:,} states")
+            edges.append(([], []))
+            for letter in R, U:
+                for target, written in step(state, letter):
+                    if numbers.setdefault(target, len(states)) == len(states):
+                        states.append(target)
+                    edges[source][letter].append((numbers[target], written))
+                    sources.setdefault(numbers[target], []).append(source)
+        finals = frozenset(number for state, number in numbers.items() if is_final(state))
+        useful, pending = set(finals), list(finals)
+        while pending:
+            pending += (new := set(sources.get(pending.pop(), ())) - useful)
+            useful |= new
+        kept = {q: tuple([e for e in row if e[0] in useful] for row in edges[q]) for q in useful}
+        return cls(frozenset(first) & useful, kept, finals)
+
+    def rewritings(self, word: Word) -> list[Word]:
+        """A word for each option of the partition that `word` writes, whatever its padding."""
+        runs: set[tuple[int, Word]] = {(state, ()) for state in self.starts}
+        for letter in word_of(partition_of(word)):
+            runs = {(t, done + more) for q, done in runs for t, more in self.edges[q][letter]}
+        return sorted({done for state, done in runs if state in self.finals})
+
+    def over_options(self, machine: Machine) -> Reader:
+        """The reader of the set of what `machine` gives at the options: a subset construction."""
+
+        @cache
+        def successors(pair: tuple[int, int], letter: int) -> list[tuple[int, int]]:
+            return [(t, machine.run(more, pair[1])) for t, more in self.edges[pair[0]][letter]]
+
+        return padded(
+            Lazy(
+                frozenset((state, machine.start) for state in self.starts),
+                lambda pairs, letter: frozenset(t for p in pairs for t in successors(p, letter)),
+                lambda pairs: frozenset(machine.output(q) for t, q in pairs if t in self.finals),
+            )
+        )
+
+    def into(self, accepted: Machine) -> Machine:
+        """The positions with a move into a set."""
+        found = self.over_options(accepted)
+        return minimal(Lazy(found.start, found.step, lambda state: True in found.output(state)))
+
+    def move_into(self, accepted: Machine, λ: Partition) -> Partition | None:
+        """An option of λ in the set, in time linear in its boundary however many it has."""
+        runs: dict[tuple[int, int], Any] = {(state, 0): None for state in sorted(self.starts)}
+        for letter in word_of(λ):
+            runs = {
+                (target, accepted.run(more, q)): (more, trail)
+                for (state, q), trail in runs.items()
+                for target, more in self.edges[state][letter]
+            }
+        for (state, q), trail in runs.items():
+            if state in self.finals and accepted.output(q):
+                backwards: list[int] = []
+                while trail is not None:
+                    more, trail = trail
+                    backwards += reversed(more)
+                return partition_of(tuple(reversed(backwards)))
+        return None

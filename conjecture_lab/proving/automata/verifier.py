@@ -1,0 +1,190 @@
+"""Checking a certificate, with no learner and no solver.
+
+The moves are derived afresh from the rule in the certificate. The equations that define each
+value's set are checked with automata-lib, so not by the constructions that found them.
+"""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from automata.fa.dfa import DFA
+from automata.fa.nfa import NFA
+
+from conjecture_lab.errors import InputError, LabError
+from conjecture_lab.files.document import Document
+from conjecture_lab.games.catalogue import Catalogue
+from conjecture_lab.games.definitions import read_definition
+from conjecture_lab.games.rule import Rule
+from conjecture_lab.language import syntax as s
+from conjecture_lab.language.scope import Scope, require_name
+from conjecture_lab.language.typecheck import read_expression
+from conjecture_lab.language.types import PARTITION, TRUTH, Type
+from conjecture_lab.proving.automata.budget import NoTransducerError
+from conjecture_lab.proving.automata.certificate import Certificate, Claim, ValueSet
+from conjecture_lab.proving.automata.claims import compile_expression
+from conjecture_lab.proving.automata.knowledge import Knowledge, Level, Values
+from conjecture_lab.proving.automata.machines import (
+    Machine,
+    constant,
+    minimal,
+    on_partitions,
+    padded,
+    smallest_partition,
+)
+from conjecture_lab.proving.automata.moves import transducer
+from conjecture_lab.proving.automata.words import LETTERS, partition_of
+
+_TIGHT = DFA.from_nfa(NFA.from_regex("(R(R|U)*U)?", input_symbols=set(LETTERS)))
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """Whether a certificate is `valid`: then what it has `established`, else the `reason`."""
+
+    valid: bool
+    established: tuple[str, ...] = ()
+    rules: tuple[tuple[str, str], ...] = ()
+    """Each game's name, with the rule that the certificate gives it, in words."""
+    reason: str | None = None
+
+    def __bool__(self) -> bool:
+        return self.valid
+
+
+class _RejectedError(LabError):
+    """A well-formed certificate that does not prove what it says."""
+
+
+def verify(certificate: Certificate) -> Verdict:
+    rules = {name: _build(keys) for name, keys in certificate.games.items()}
+    described = tuple((name, rule.describe()) for name, rule in rules.items())
+
+    def find(name: str) -> Rule:
+        if name not in rules:
+            raise InputError(f"the certificate has no rule for the game `{name}`")
+        return rules[name]
+
+    theorem = certificate.theorem
+    knowledge = Knowledge(*((theorem.game, theorem.play) if theorem else ("", "normal")), find)
+    try:
+        for name, rule in rules.items():
+            _check_name(name, rule)
+        established = [_check_set(x, knowledge.values(x.game, x.play)) for x in certificate.sets]
+        if theorem is not None:
+            established.append(_check_theorem(theorem, knowledge))
+        if not established:
+            raise _RejectedError("it has neither an automaton nor a claim")
+    except (_RejectedError, NoTransducerError) as error:
+        return Verdict(False, rules=described, reason=error.message)
+    return Verdict(True, tuple(established), described)
+
+
+def _build(keys: dict[str, object]) -> Rule:
+    document = Document(keys)
+    return read_definition(document).build(document, {})
+
+
+def _check_name(name: str, rule: Rule) -> None:
+    try:
+        built_in = Catalogue().find(name).rule
+    except InputError:
+        return
+    if built_in.key != rule.key:
+        raise _RejectedError(f"`{name}` names a built-in game, whose rule is not the one given")
+
+
+def _check_set(given: ValueSet, values: Values) -> str:
+    k, machine = len(values.levels), given.machine()
+    what = values.describe(given.value)
+    if given.value != k or not all(level.whole for level in values.levels):
+        raise _RejectedError(f"the {what} must follow one whole set for each lower value")
+    if minimal(padded(machine)) != minimal(machine):
+        raise _RejectedError(f"the automaton for the {what} does not ignore padding")
+    # On tight words alone, from here on. Value k is for the positions that have no lower one and
+    # no move to it. In misère play those with no move at all are set aside from value 0.
+    accepted, candidates = _dfa(machine) & _TIGHT, _TIGHT
+    for level in values.levels:
+        candidates -= _dfa(level.accepted)
+    if k == 0 and values.play == "misere":
+        candidates = _with_move(values.rule, constant(True))
+    unanswered = candidates - _with_move(values.rule, machine)
+    if given.whole:
+        wrong = accepted ^ unanswered
+    else:
+        # Enough that each option of a member is no candidate, or has a move back into the set.
+        escapes = _with_move(values.rule, _machine(unanswered))
+        wrong = (accepted - candidates) | (accepted & escapes)
+    if not wrong.isempty():
+        shortest = wrong.random_word(wrong.minimum_word_length(), seed=0)
+        λ = partition_of(tuple(map(LETTERS.index, shortest)))
+        raise _RejectedError(f"the automaton for the {what} does not fit the moves from {λ}")
+    values.levels.append(Level(machine, given.whole))
+    extent = "exactly the" if given.whole else "only"
+    return (
+        f"An automaton of {len(machine)} state{'s' * (len(machine) > 1)} accepts {extent} {what}."
+    )
+
+
+def _check_theorem(theorem: Claim, knowledge: Knowledge) -> str:
+    def game_type(name: str) -> Type:
+        return knowledge.rule(name).space.type
+
+    scope = Scope((), PARTITION, game_type, {}, True)
+    for name, text in theorem.let.items():
+        require_name(name)
+        scope = replace(scope, names={**scope.names, name: read_expression(text, scope)})
+    where, claim = (
+        read_expression(t, scope, TRUTH) for t in (theorem.where or "true", theorem.claim)
+    )
+    truth = compile_expression(s.Logic("implies", where, claim, type=TRUTH), knowledge)
+    if (λ := smallest_partition(truth, lambda value: value is not True)) is not None:
+        outcome = "is false" if truth.at(λ) is False else "does not follow from the automata"
+        raise _RejectedError(f"the claim {outcome} at {λ}")
+    names = "".join(f", with {name} = {text}" for name, text in theorem.let.items())
+    return (
+        f"In {theorem.game}{', misère play' * (theorem.play == 'misere')}, for every partition"
+        f"{f' where {theorem.where}' if theorem.where else ''}{names}: {theorem.claim}"
+    )
+
+
+def _with_move(rule: Rule, target: Machine) -> DFA:
+    """The tight words with a move to a word that `target` accepts."""
+    moves, states = transducer(rule), range(len(target))
+    transitions: dict[Any, dict[str, set[tuple[int, int]]]] = {
+        (t, q): {
+            letter: {(after, target.run(written, q)) for after, written in edges}
+            for letter, edges in zip(LETTERS, moves.edges[t], strict=True)
+        }
+        for t in moves.edges
+        for q in states
+    }
+    transitions["start"] = {"": {(t, target.start) for t in moves.starts}}
+    guessing = NFA(
+        states=set(transitions),
+        input_symbols=set(LETTERS),
+        transitions=transitions,
+        initial_state="start",
+        final_states={(t, q) for t in moves.finals for q in states if target.output(q)},
+    )
+    return DFA.from_nfa(guessing) & _TIGHT
+
+
+def _machine(dfa: DFA) -> Machine:
+    whole = dfa.to_complete()
+    return on_partitions(
+        whole.initial_state,
+        lambda state, letter: whole.transitions[state][LETTERS[letter]],
+        lambda state: state in whole.final_states,
+    )
+
+
+def _dfa(machine: Machine) -> DFA:
+    return DFA(
+        states=set(range(len(machine))),
+        input_symbols=set(LETTERS),
+        transitions={
+            q: dict(zip(LETTERS, row, strict=True)) for q, row in enumerate(machine.transitions)
+        },
+        initial_state=0,
+        final_states={q for q, accepts in enumerate(machine.outputs) if accepts},
+    )
