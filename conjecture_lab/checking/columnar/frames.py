@@ -1,0 +1,105 @@
+"""Where columns are evaluated: a chunk of members, and the loops that are open around it."""
+
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+import numpy as np
+
+from conjecture_lab import limits
+from conjecture_lab.checking.columnar.positions import Positions
+from conjecture_lab.checking.columnar.ranks import Array
+
+T = TypeVar("T")
+
+BUDGET = 8_000_000
+"""The most items that one chunk may handle. It bounds a chunk's memory and time."""
+
+
+class UnsupportedError(Exception):
+    """Columns cannot hold this value, so every member that needs it is in doubt."""
+
+
+class OverBudgetError(Exception):
+    """The chunk is too long for this expression."""
+
+
+@dataclass
+class Account:
+    """What a chunk has cost. It counts every step that the plain evaluator would count."""
+
+    spent: int = 0
+
+
+class Frame:
+    """Arrays here broadcast to `shape`: the members last, and one axis before for each loop.
+
+    All entries are computed, even in a branch that is not taken or in the padding of a
+    collection. So nothing raises an error; it reports a doubt, which counts only where the
+    plain evaluator would have come.
+    """
+
+    def __init__(self, members: Positions, account: Account | None = None) -> None:
+        self.members = members
+        self.account = account or Account()
+        self.shape: tuple[int, ...] = members.ranks.shape
+        self.size = len(members.ranks)
+        self.locals: Mapping[str, Any] = {}
+        self.root = self
+        self._known: dict[Hashable, tuple[Any, Array | None, int]] = {}
+        self._subsets: dict[Hashable, tuple[Array, Frame]] = {}
+        self._doubt: Array | None = None
+
+    def spend(self, items: int) -> None:
+        self.account.spent += items
+        if self.account.spent > min(BUDGET, limits.RANGE_LENGTH):
+            raise OverBudgetError
+
+    def doubt(self, where: Array | None) -> None:
+        """The value being computed may be wrong, or an error, at these entries."""
+        if where is not None and where.any():
+            self._doubt = where if self._doubt is None else self._doubt | where
+
+    def apart(self, compute: Callable[["Frame"], T]) -> tuple[T | None, Array | None]:
+        """A value and its doubts, which the caller is to weigh. None is in doubt everywhere."""
+        before, self._doubt = self._doubt, None
+        try:
+            return compute(self), self._doubt
+        except UnsupportedError:
+            return None, np.ones(1, np.bool_)
+        finally:
+            self._doubt = before
+
+    def shared(self, key: Hashable, compute: Callable[["Frame"], T]) -> T:
+        """A value that depends on no loop, computed once for the chunk."""
+        root, repeats = self.root, self.size // self.root.size
+        if key not in root._known:
+            before = self.account.spent
+            root._known[key] = *root.apart(compute), self.account.spent - before
+            repeats -= 1
+        known: tuple[T | None, Array | None, int] = root._known[key]
+        value, doubt, cost = known
+        if value is None:
+            raise UnsupportedError
+        self.spend(cost * repeats)
+        self.doubt(doubt)
+        return value
+
+    def knows(self, key: Hashable) -> bool:
+        return key in self.root._known
+
+    def loop(self, slots: int, names: Mapping[str, Any]) -> "Frame":
+        """The frame inside a loop over a collection with so many slots."""
+        self.spend(slots * self.size)
+        inner = Frame(self.members, self.account)
+        inner.shape, inner.size = (slots, *self.shape), slots * self.size
+        inner.locals, inner.root = {**self.locals, **names}, self.root
+        return inner
+
+    def subset(self, key: Hashable, chosen: Array) -> tuple[Array, "Frame"]:
+        """The places of some members, and a frame for them alone. `key` names the choice."""
+        if key not in self._subsets:
+            places = np.flatnonzero(np.broadcast_to(chosen, self.shape))
+            members = Positions(self.members.sizes, self.members.ranks.take(places))
+            self._subsets[key] = places, Frame(members, self.account)
+        return self._subsets[key]

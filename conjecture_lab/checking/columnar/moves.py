@@ -1,0 +1,139 @@
+"""The options of many partitions at once, from the automaton that the table solver runs."""
+
+import numpy as np
+
+from conjecture_lab.checking.columnar import kernels
+from conjecture_lab.checking.columnar.aggregates import slot_numbers
+from conjecture_lab.checking.columnar.columns import Many
+from conjecture_lab.checking.columnar.frames import Frame
+from conjecture_lab.checking.columnar.positions import Positions
+from conjecture_lab.checking.columnar.ranks import Array, addresses, counts_for, scratch, unrank
+from conjecture_lab.solving.table.automaton import (
+    COUNT,
+    KEEP,
+    LEAST,
+    MOST,
+    NEXT,
+    START,
+    WRITES,
+    Automaton,
+)
+
+# In items: an option has a rank, and may come to have plateaus.
+_OPTION_COST = 2
+_ALL = 1 << 40
+
+Found = tuple[Array, Array, Array]
+"""Sizes and ranks, both `[option, partition]`, and each partition's number of options."""
+
+
+class Moves:
+    """One rule's options, for partitions up to the horizon of its automaton."""
+
+    def __init__(self, automaton: Automaton, horizon: int) -> None:
+        self.horizon = horizon
+        self._automaton = automaton
+        self._narrower = counts_for(horizon)
+        self._room = 8
+
+    def options(self, at: Frame, λ: Positions, enough: int = _ALL) -> Many:
+        """The set of options; or, where that is quicker, any `enough` of them."""
+        covered = λ.sizes <= self.horizon
+        at.doubt(~covered)
+        widths, heights = unrank(λ.sizes * covered, λ.ranks * covered)
+        shape = widths.shape[1:]
+        widths, heights = (a.reshape(len(a), -1) for a in (widths, heights))
+        if kernels.write_options in kernels.loaded:
+            sizes, ranks, counts = self.compiled(at, widths, heights, enough)
+        else:
+            sizes, ranks, counts = self._in_numpy(at, widths, heights)
+        slots = max(int(counts.max()), 1)
+        sizes, ranks = (a[:slots].reshape(slots, *shape) for a in (sizes, ranks))
+        present = slot_numbers(slots, len(shape)) < counts.reshape(shape)
+        return Many(present, Positions(sizes, ranks), "set", ordered=False)
+
+    def compiled(self, at: Frame, widths: Array, heights: Array, enough: int) -> Found:
+        moves, members = self._automaton, widths.shape[1]
+        tables = moves.slots, moves.first, moves.steps, moves.final
+        while True:
+            room = min(self._room, enough)
+            found = _blank(at, room, members)
+            work = scratch(len(widths)), np.zeros((4 << room.bit_length(), 3), np.int64)
+            if kernels.write_options(widths, heights, tables, self._narrower, found, enough, work):
+                if enough == _ALL:
+                    self._room = max(int(found[2].max()) * 5 // 4 + 2, room * 15 // 16)
+                return found
+            at.spend(-_OPTION_COST * room * members)
+            self._room = 2 * room
+
+    def _in_numpy(self, at: Frame, widths: Array, heights: Array) -> Found:
+        members = widths.shape[1]
+        owners = np.flatnonzero(widths[0])
+        runs = _Runs(at, self._automaton, self._narrower, widths, heights)
+        which, sizes, ranks = runs.follow(0, owners, np.full(len(owners), START))
+        if not len(which):
+            return _blank(at, 1, members)
+        owners, places = owners.take(which), addresses(sizes, ranks)
+        keys = owners * (int(places.max()) + 1) + places
+        order = keys.argsort()
+        order = order[np.diff(keys.take(order), prepend=-1) > 0]
+        owners = owners.take(order)
+        counts = np.bincount(owners, minlength=members)
+        found = _blank(at, int(counts.max()), members)
+        spots = (np.arange(len(order)) - (counts.cumsum() - counts).take(owners)) * members + owners
+        found[0].ravel()[spots], found[1].ravel()[spots] = sizes.take(order), ranks.take(order)
+        return found[0], found[1], counts
+
+
+def _blank(at: Frame, slots: int, members: int) -> Found:
+    at.spend(_OPTION_COST * slots * members)
+    shape = slots, members
+    return np.zeros(shape, np.int16), np.zeros(shape, np.int64), np.zeros(members, np.int32)
+
+
+class _Runs:
+    """The runs of an automaton on many partitions, followed in step, a level at a time."""
+
+    def __init__(
+        self, at: Frame, moves: Automaton, narrower: Array, widths: Array, heights: Array
+    ) -> None:
+        self.at, self.moves, self.narrower = at, moves, narrower
+        self.columns = np.ascontiguousarray(moves.steps.T, np.intp)
+        self.slots = moves.slots.take(widths) + heights
+        # By level, with one more at the bottom: the width, and the size and rank from there down.
+        self.widths, self.sizes, self.ranks = np.zeros((3, len(widths) + 1, len(widths[0])), int)
+        self.widths[:-1] = widths
+        for level in reversed(range(len(widths))):
+            self.sizes[level], self.ranks[level] = self.sizes[level + 1], self.ranks[level + 1]
+            width = self.widths[level]
+            self._stack(self.sizes[level], self.ranks[level], width, width * heights[level])
+
+    def _stack(self, sizes: Array, ranks: Array, width: Array, cells: Array) -> None:
+        place = (width + 1) * self.narrower.shape[1] + sizes
+        ranks += self.narrower.take(place + cells) - self.narrower.take(place)
+        sizes += cells
+
+    def follow(self, level: int, owners: Array, states: Array) -> tuple[Array, Array, Array]:
+        """For each way on from these states: whose it is, and the size and rank it writes."""
+        moves, columns = self.moves, self.columns
+        entry = states * moves.first.shape[1] + self.slots[level].take(owners)
+        begin = moves.first.take(entry)
+        lengths = moves.first.take(entry + 1) - begin
+        self.at.spend(total := int(lengths.sum()))
+        which = np.repeat(np.arange(len(owners)), lengths)
+        steps = np.arange(total) + (begin - lengths.cumsum() + lengths).take(which)
+        below = self.widths[level + 1].take(owners).take(which)
+        fits = (columns[LEAST].take(steps) <= below) & (below <= columns[MOST].take(steps))
+        which, steps, below = which[fits], steps[fits], below[fits]
+        owners, states = owners.take(which), columns[NEXT].take(steps)
+        over = (states == KEEP) | (below == 0)
+        ways = np.flatnonzero(over & (moves.final.take(states) > 0))
+        sizes, ranks = (a[level + 1].take(owners.take(ways)) for a in (self.sizes, self.ranks))
+        if len(going := np.flatnonzero(~over)):
+            later, *rest = self.follow(level + 1, owners.take(going), states.take(going))
+            ways = np.concatenate([ways, going.take(later)])
+            sizes, ranks = np.concatenate([sizes, rest[0]]), np.concatenate([ranks, rest[1]])
+        writes, taken = columns[COUNT].take(steps), steps.take(ways)
+        for place in reversed(range(WRITES, WRITES + 2 * writes.max(initial=0), 2)):
+            self._stack(sizes, ranks, columns[place].take(taken), columns[place + 1].take(taken))
+        return which.take(ways), sizes, ranks
