@@ -1,0 +1,1 @@
+"""Results for people: figures, a static site, Markdown and notebook output."""

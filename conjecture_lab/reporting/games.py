@@ -1,0 +1,168 @@
+"""What a report shows of a game: a move, heat maps, and its values by size."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from itertools import islice, product
+
+from conjecture_lab.checking.conjecture import Selection, read_selection
+from conjecture_lab.checking.schema import Subject
+from conjecture_lab.games.rule import Play, Rule
+from conjecture_lab.games.space import TupleSpace
+from conjecture_lab.partitions.partition import Partition, Position
+from conjecture_lab.reporting.budget import Budget
+from conjecture_lab.reporting.pictures import Picture
+from conjecture_lab.reporting.plots import plot_svg
+from conjecture_lab.solving.census import CensusRow, table_census
+from conjecture_lab.solving.solver import Solver, Solvers
+
+TASKS = 5
+"""The tasks that a game takes from the budget."""
+
+_SAMPLES = [(7, 7, 5, 5, 5, 2, 2), (6, 5, 4, 2, 2, 1), (9, 9, 9, 9, 4, 4, 4, 4), (5, 4, 3, 2, 1)]
+_TABLE_SIZE = 40
+_PLAIN_SIZE = 24
+_PLAIN_POSITIONS = 20_000
+
+
+@dataclass
+class HeatMap:
+    title: str
+    shape: str
+    names: tuple[str, str]
+    """What the rows and the columns count."""
+    positions: dict[tuple[int, int], Position]
+    values: dict[tuple[int, int], int | None] = field(default_factory=dict)
+    stopped: str | None = None
+
+    @property
+    def solved(self) -> int:
+        return sum(value is not None for value in self.values.values())
+
+
+@dataclass
+class GameView:
+    name: str
+    play: Play
+    rule: str | None
+    selection: Selection | None = None
+    """Of an entry on this game, if its rule is at hand."""
+    move: Picture | None = None
+    maps: list[HeatMap] = field(default_factory=list)
+    census: list[CensusRow] = field(default_factory=list)
+    stopped: str | None = None
+    """Why the census ended early."""
+
+    def density_plot(self) -> str:
+        shares = {row.size: row.p_positions / row.positions for row in self.census}
+        return plot_svg({"P": shares}, "size", "share that is P", percent=True)
+
+    def largest_plot(self) -> str:
+        largest = {row.size: row.max_grundy for row in self.census}
+        return plot_svg({"g": largest}, "size", "largest value")
+
+
+def study_game(view: GameView, solvers: Solvers, budget: Budget) -> None:
+    """Fill in `view`, as far as the budget goes."""
+    if (selection := view.selection) is None:
+        return
+    rule = selection.ruleset.rule
+    solver = solvers.get(rule, view.play)
+
+    def draw() -> None:
+        view.move = _sample_move(rule)
+
+    def count() -> None:
+        for row in _census(selection, solver, budget):
+            view.census.append(row)
+
+    budget.run(draw)
+    view.stopped = budget.run(count)
+    space = rule.space
+    view.maps = _state_maps(space) if isinstance(space, TupleSpace) else _partition_maps()
+    for heat_map in view.maps:
+        heat_map.stopped = budget.run(_solving(heat_map, solver, budget))
+
+
+def _sample_move(rule: Rule) -> Picture | None:
+    """A move that shows what the rule allows: of several pieces if it can, and of middling size."""
+    samples: Iterator[Position] = map(Partition, [*_SAMPLES, *([n] for n in range(1, 30))])
+    if isinstance(space := rule.space, TupleSpace):
+        tuples = product((5, 3, 8, 2, 1, 0, 13), repeat=len(space.coordinates))
+        samples = (state for state in islice(tuples, 2000) if state in space)
+    moves = [
+        Picture.of(rule, option, position)
+        for position in islice(filter(rule.options, samples), 2)
+        for option in rule.options(position)[:500]
+    ]
+
+    def merit(move: Picture) -> tuple[int, int]:
+        lost = sum(move.before or ()) - move.size
+        return min(len(move.removed or ()), 2) * (lost < 16), -abs(lost - 5)
+
+    return max(moves, key=merit, default=None)
+
+
+def _census(selection: Selection, solver: Solver, budget: Budget) -> Iterator[CensusRow]:
+    if solver.table is not None:
+        for row in table_census(solver, _TABLE_SIZE):
+            yield row
+            budget.check()
+        return
+    last = _TABLE_SIZE if isinstance(solver.rule.space, TupleSpace) else _PLAIN_SIZE
+    subject, seen = Subject(game=selection.ruleset.name, max_size=last), 0
+    if isinstance(space := solver.rule.space, TupleSpace) and len(space.coordinates) > 3:
+        subject = subject.model_copy(update={"max_size": max(2, 48 // len(space.coordinates))})
+    for size, members in read_selection(subject, selection.catalogue).domain.layers():
+        values = []
+        for member in members:
+            budget.check()
+            values.append(solver.grundy(member.position))
+        yield CensusRow(size, len(values), values.count(0), max(values), sum(values))
+        if (seen := seen + len(values)) > _PLAIN_POSITIONS:
+            return
+
+
+def _grid(side: int) -> Iterator[tuple[int, int]]:
+    return product(range(1, side + 1), repeat=2)
+
+
+def _partition_maps() -> list[HeatMap]:
+    hooks = {(r, c): Partition([c] + [1] * (r - 1)) for r, c in _grid(12)}
+    two_rows = {(m, n): Partition([n, m]) for m, n in _grid(12) if m <= n}
+    rectangles = {(r, c): Partition([c] * r) for r, c in _grid(8)}
+    return [
+        HeatMap("Hooks", "[c, 1^(r-1)]", ("r", "c"), dict(hooks)),
+        HeatMap("Two rows", "[n, m]", ("m", "n"), dict(two_rows)),
+        HeatMap("Rectangles", "[c^r]", ("r", "c"), dict(rectangles)),
+    ]
+
+
+def _state_maps(space: TupleSpace) -> list[HeatMap]:
+    """The first two coordinates, with the rest fixed where that leaves the most states."""
+    names = space.coordinates
+    cells = list(product(range(12), repeat=2))
+    if len(names) == 1:
+        line = {(10 * i, j): (10 * i + j,) for i, j in product(range(10), repeat=2)}
+        maps = [HeatMap("States", f"[{names[0]}], {names[0]} = i + j", ("i", "j"), dict(line))]
+    else:
+        maps = []
+        for fixed in (1, 2, 3, 5, 8, 12):
+            rest = (fixed,) * (len(names) - 2)
+            shape = f"[{', '.join(map(str, (*names[:2], *rest)))}]"
+            plane = {cell: (*cell, *rest) for cell in cells}
+            maps.append(HeatMap("States", shape, (names[0], names[1]), plane))
+    for heat_map in maps:
+        heat_map.positions = {k: state for k, state in heat_map.positions.items() if state in space}
+    best = max(maps, key=lambda heat_map: len(heat_map.positions))
+    return [best] if best.positions else []
+
+
+def _solving(heat_map: HeatMap, solver: Solver, budget: Budget) -> Callable[[], None]:
+    heat_map.values = dict.fromkeys(heat_map.positions)
+
+    def solve() -> None:
+        for cell, position in sorted(heat_map.positions.items(), key=lambda item: sum(item[1])):
+            budget.check()
+            heat_map.values[cell] = solver.grundy(position)
+
+    return solve

@@ -1,0 +1,73 @@
+"""A position, or a move, as a page shows it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from conjecture_lab.games.rule import Rule
+from conjecture_lab.games.space import TupleSpace
+from conjecture_lab.partitions.partition import Partition, Position, show
+from conjecture_lab.reporting.diagrams import LARGE, state_svg, young_svg, ytableau
+from conjecture_lab.reporting.moves import Area, removed_cells
+
+
+@dataclass(frozen=True)
+class Picture:
+    """`position`, drawn as the move from `before` if there is one."""
+
+    position: Position
+    coordinates: Sequence[str] = ()
+    before: Position | None = None
+    rule: Rule | None = None
+    facts: Mapping[str, object] = field(default_factory=dict)
+    """What to say beneath it: values, by name."""
+
+    @classmethod
+    def of(cls, rule: Rule, position: Position, before: Position | None = None) -> "Picture":
+        return cls(position, coordinates_of(rule), before, rule)
+
+    def __str__(self) -> str:
+        return show(self.position)
+
+    @property
+    def size(self) -> int:
+        return sum(self.position)
+
+    @property
+    def start(self) -> "Picture":
+        """The position before the move, by itself."""
+        return Picture(self.position if self.before is None else self.before, self.coordinates)
+
+    @property
+    def end(self) -> "Picture":
+        return Picture(self.position, self.coordinates)
+
+    @cached_property
+    def removed(self) -> list[Area] | None:
+        if isinstance(self.before, Partition) and isinstance(self.position, Partition):
+            return removed_cells(self.rule, self.before, self.position)
+        return None
+
+    @property
+    def _drawn(self) -> Position:
+        return self.before if self.removed and self.before else self.position
+
+    def svg(self, size: tuple[int, int] = LARGE, marks: bool = False) -> str:
+        if isinstance(λ := self._drawn, Partition):
+            return young_svg(λ, self.removed or (), marks, size)
+        return state_svg(self.position, self.coordinates, self.before)
+
+    def latex(self, marks: bool = False) -> str:
+        if isinstance(λ := self._drawn, Partition):
+            return ytableau(λ, self.removed or (), marks)
+        return f"$({', '.join(map(str, self.position))})$"
+
+
+def coordinates_of(rule: Rule) -> tuple[str, ...]:
+    """The names of a tuple game's coordinates; none for a game on partitions."""
+    return rule.space.coordinates if isinstance(rule.space, TupleSpace) else ()
+
+
+def read_position(parts: Sequence[int], coordinates: Sequence[str] | None) -> Position:
+    """A position as results store it."""
+    return tuple(parts) if coordinates else Partition(parts)

@@ -1,0 +1,217 @@
+"""Why a claim fails: the parts' values, the moves, and the counterexamples that follow."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from conjecture_lab.checking.conjecture import Conjecture
+from conjecture_lab.checking.domains import AllPartitions
+from conjecture_lab.checking.evidence import text_of
+from conjecture_lab.checking.explain import counterexample
+from conjecture_lab.checking.results import Band, Counterexample, Result
+from conjecture_lab.checking.scanning import scan
+from conjecture_lab.checking.tally import Failure
+from conjecture_lab.checking.values import NEEDS_GRUNDY, GameValues
+from conjecture_lab.errors import LabError
+from conjecture_lab.language import syntax as s
+from conjecture_lab.language.evaluation import Point, evaluate
+from conjecture_lab.language.printing import to_text
+from conjecture_lab.language.types import PARTITION
+from conjecture_lab.partitions.partition import Position
+from conjecture_lab.reporting.budget import Budget
+from conjecture_lab.reporting.options import Moves, find_moves
+from conjecture_lab.reporting.pictures import Picture, read_position
+from conjecture_lab.reporting.saved import is_stand_in
+from conjecture_lab.solving.solver import Solvers
+
+GALLERY = 12
+_PANELS = 3
+_FURTHER = 8, 40
+"""The search goes on for at least the first of these many sizes, and at most the second."""
+_SHORT = 16
+
+
+@dataclass
+class Side:
+    """A position of the counterexample. Its `values` go beneath the parts of the claim."""
+
+    name: str
+    picture: Picture
+    bindings: Mapping[str, int] = field(default_factory=dict)
+    values: dict[s.Node, str] = field(default_factory=dict)
+
+
+@dataclass
+class Refutation:
+    sides: list[Side]
+    """The counterexample first; then any position that the claim compares it with."""
+    gallery: list[Picture]
+    bands: list[Band]
+    moves: list[Moves] = field(default_factory=list)
+    stopped: str | None = None
+    """Why the search for more ended early."""
+    doubt: str | None = None
+    """How the new search contradicts the verdict, as it may one that was saved and edited."""
+
+
+def recorded(result: Result, found: Counterexample, conjecture: Conjecture | None) -> Refutation:
+    """What the result itself has to show, with nothing solved."""
+
+    def picture(parts: list[int], facts: Mapping[str, str]) -> Picture:
+        return Picture(read_position(parts, result.state), result.state or (), facts=facts)
+
+    sides = [Side("λ", picture(found.position, found.shown), found.bindings)]
+    if found.other is not None:
+        other = picture(found.other, found.other_shown)
+        sides.append(Side("The earlier position", other, found.other_bindings))
+    if conjecture is not None:
+        for side in sides:
+            side.values = _values(conjecture, side)
+        if found.other is None:
+            sides += _compared(conjecture, sides[0])
+    gallery = [picture(parts, {}) for parts in found.following]
+    return Refutation(sides, gallery, result.by_size)
+
+
+def _shown(node: s.Node, conjecture: Conjecture, shown: Mapping[str, object]) -> str | None:
+    """The value that the result records for this part of the claim, under its text."""
+    text = text_of(node)
+    labels = [text[1:-1].strip() if node.parenthesised and node.span.text else text]
+    if isinstance(node, s.Query | s.Feature) and node == type(node)(node.name, s.Current()):
+        hidden = node.name in (*conjecture.scope.variables, *conjecture.scope.names)
+        labels.insert(0, f"{node.name}(λ)" if hidden else node.name)
+    return next((str(shown[label]) for label in labels if label in shown), None)
+
+
+def _values(conjecture: Conjecture, side: Side) -> dict[s.Node, str]:
+    values = {}
+    nodes = [node for node in s.walk(conjecture.claim) if not s.free_locals(node)]
+    # The links of a chain such as `1 <= g <= 3` may share one text, which then names none of them.
+    meanings = defaultdict(set)
+    for node in nodes:
+        meanings[text_of(node)].add(node)
+    for node in nodes:
+        if isinstance(node, s.Variable) and node.name in side.bindings:
+            values[node] = str(side.bindings[node.name])
+        elif len(meanings[text_of(node)]) == 1:
+            value = _shown(node, conjecture, side.picture.facts)
+            if value is not None and len(value) <= _SHORT:
+                values[node] = value
+    return values
+
+
+def _place(node: s.Node, side: Side) -> Position | None:
+    """The position that `node` writes, if that can be told without solving."""
+    if s.free_locals(node) or any(isinstance(part, s.Query) for part in s.walk(node)):
+        return None
+    with suppress(LabError, KeyError):
+        found: Position = evaluate(node, Point(side.picture.position, side.bindings))
+        return found
+    return None
+
+
+def _compared(conjecture: Conjecture, first: Side) -> list[Side]:
+    """The other positions that the claim names, such as λ'."""
+    sides = {}
+    for node in s.walk(conjecture.claim):
+        if node.type == PARTITION and node != s.Current():
+            position = _place(node, first)
+            if position is not None and position not in sides:
+                sides[position] = Side(to_text(node), Picture(position))
+    return list(sides.values())[: _PANELS - 1]
+
+
+def add_moves(
+    view: Refutation,
+    result: Result,
+    conjecture: Conjecture | None,
+    solvers: Solvers,
+    budget: Budget,
+    room: int,
+) -> None:
+    """The options of each position whose value the claim asks for, or else of the first."""
+    first, found = view.sides[0].picture, result.counterexample
+    assert found is not None
+    own = Moves(first, result.game or "", result.play, stopped="the entry cannot be read")
+    view.moves = [own]
+    if conjecture is not None:
+        values, asked = GameValues(conjecture, solvers), {}
+        queries = [n for n in s.walk(conjecture.claim) if isinstance(n, s.Query)]
+        for side in view.sides[: 1 if found.other is None else 2]:
+            for query in queries:
+                used = _shown(query, conjecture, side.picture.facts) is not None
+                if used and query.name in NEEDS_GRUNDY:
+                    position = _place(query.position, side)
+                    if position is not None:
+                        asked[position, values.solver(query.game, query.play)] = query.game
+        view.moves = []
+        mine = first.position, values.solver()
+        panels = list((asked if mine in asked else {mine: None} | asked).items())[:_PANELS]
+        for (position, solver), game in panels:
+            moves = Moves(Picture.of(solver.rule, position), game or own.game, solver.play)
+            find_moves(moves, solver, budget, room // len(panels))
+            view.moves.append(moves)
+            if (position, solver) == mine:
+                own = moves
+    if own.value is None and found.options:
+        # Without the rule, which cells went is not known, so each option is drawn by itself.
+        options = defaultdict(list)
+        for option in found.options:
+            options[option.grundy].append(read_position(option.position, result.state))
+        own.option_count = found.option_count
+        own.group(options, complete=False)
+        for group in own.groups:
+            group.drawn = [picture.end for picture in group.drawn]
+
+
+def search_on(
+    view: Refutation, result: Result, conjecture: Conjecture, solvers: Solvers, budget: Budget
+) -> None:
+    """Go on past the smallest counterexample, for the gallery and the share that fails."""
+    found = result.counterexample
+    assert found is not None
+    if not found.smallest or is_stand_in(conjecture):
+        view.stopped = "the rule is not at hand" if found.smallest else None
+        return
+    last = conjecture.domain.max_size
+    if last is not None:
+        if isinstance(conjecture.domain, AllPartitions):
+            last = min(last, found.size + _FURTHER[1])
+        last = max(last, found.size + _FURTHER[0])
+    further: list[Band] = []
+    gallery: list[Picture] = []
+
+    def picture(failure: Failure) -> Picture:
+        explained = counterexample(conjecture, [failure], None, solvers)
+        shown = {k: v for k, v in explained.shown.items() if len(v) <= _SHORT}
+        numbers = {k: v for k, v in shown.items() if v not in ("true", "false")} or shown
+        facts: dict[str, object] = {**explained.bindings, **dict(list(numbers.items())[:3])}
+        if failure.other is not None:
+            facts["against"] = Picture(failure.other.position)
+        return Picture(failure.member.position, result.state or (), facts=facts)
+
+    def search() -> None:
+        seen = 0
+        for tally in scan(conjecture.up_to(last), solvers, keep=GALLERY + 1):
+            if not seen and (tally.failures or tally.size >= found.size):
+                firsts = [list(failure.member.position) for failure in tally.examples[:1]]
+                if firsts != [found.position]:
+                    view.doubt = f"A new search disagrees with this verdict at size {tally.size}."
+                    return
+            if tally.size > found.size:
+                size, checked = tally.size, tally.checked
+                further.append(
+                    Band(size=size, last_size=size, checked=checked, failures=tally.failures)
+                )
+            for failure in tally.examples[0 if seen else 1 :]:
+                if len(gallery) < GALLERY:
+                    budget.check()
+                    gallery.append(picture(failure))
+            seen += tally.failures
+            if len(further) >= _FURTHER[1] and (len(gallery) == GALLERY or len(further) >= 250):
+                return
+
+    view.stopped = budget.run(search)
+    view.bands = [*view.bands, *further]
+    view.gallery = max(gallery, view.gallery, key=len)

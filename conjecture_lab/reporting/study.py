@@ -1,0 +1,134 @@
+"""Everything that a report says, gathered before any of it is written."""
+
+from dataclasses import dataclass, field
+
+from conjecture_lab.checking.conjecture import Conjecture, read_conjecture
+from conjecture_lab.checking.results import Repair, Result, Results
+from conjecture_lab.errors import LabError
+from conjecture_lab.language import syntax as s
+from conjecture_lab.reporting import games
+from conjecture_lab.reporting.bounds import Attained, bounds_of, find_attaining
+from conjecture_lab.reporting.budget import Budget
+from conjecture_lab.reporting.folder import slugs
+from conjecture_lab.reporting.games import GameView
+from conjecture_lab.reporting.refutation import Refutation, add_moves, recorded, search_on
+from conjecture_lab.reporting.saved import is_stand_in
+from conjecture_lab.solving.solver import Solvers
+
+_EXPLORER_BYTES = 200_000
+_ALL_EXPLORERS_BYTES = 6_000_000
+
+
+@dataclass
+class EntryView:
+    result: Result
+    conjecture: Conjecture | None
+    slug: str = ""
+    game_slug: str | None = None
+    refutation: Refutation | None = None
+    bounds: list[Attained] = field(default_factory=list)
+    repairs_stopped: str | None = None
+
+    def __post_init__(self) -> None:
+        if (found := self.result.counterexample) is not None:
+            self.refutation = recorded(self.result, found, self.conjecture)
+
+    def repaired(self, repair: Repair) -> Conjecture | None:
+        """The entry with this repair, to typeset."""
+        if (own := self.conjecture) is None:
+            return None
+        changes = {"claim": repair.claim, "where": repair.where}
+        try:
+            return read_conjecture(own.entry.model_copy(update=changes), own.catalogue)
+        except LabError:
+            return None
+
+    @property
+    def names(self) -> dict[str, s.Node]:
+        """The definitions of the entry's `let` names."""
+        return {} if self.conjecture is None else dict(self.conjecture.scope.names)
+
+
+@dataclass
+class Study:
+    results: Results
+    entries: list[EntryView]
+    """Unexpected verdicts first, and otherwise in the file's order."""
+    games: dict[str, GameView]
+    """By file name."""
+
+
+def study(
+    results: Results, conjectures: list[Conjecture | None], solvers: Solvers, budget: Budget
+) -> Study:
+    """Explain each result and each game. No verdict changes; a refuted result may gain repairs."""
+    entries = [EntryView(*pair) for pair in zip(results, conjectures, strict=True)]
+    entries.sort(key=lambda entry: entry.result.as_expected)
+    files = slugs(entry.result.id for entry in entries)
+    for entry in entries:
+        entry.slug = files[entry.result.id]
+        if entry.conjecture is not None and entry.result.status in ("holds", "proved"):
+            entry.bounds = bounds_of(entry.result, entry.conjecture)
+    views = _games(entries)
+    refuted = [(entry, entry.refutation) for entry in entries if entry.refutation]
+    bounds = sum(len(entry.bounds) for entry in entries)
+    budget.tasks = 3 * len(refuted) + bounds + games.TASKS * len(views) or 1
+    room = min(_EXPLORER_BYTES, _ALL_EXPLORERS_BYTES // max(len(refuted), 1))
+    # What matters most goes first, in case the budget does not last.
+    for entry, view in refuted:
+        solvers.next_task()
+        add_moves(view, entry.result, entry.conjecture, solvers, budget, room)
+    for done, game in enumerate(views.values()):
+        budget.update("games", done, len(views))
+        solvers.next_task()
+        games.study_game(game, solvers, budget)
+    for entry in entries:
+        solvers.next_task()
+        if (conjecture := entry.conjecture) is not None:
+            if entry.refutation is not None:
+                search_on(entry.refutation, entry.result, conjecture, solvers, budget)
+            for bound in entry.bounds:
+                find_attaining(bound, entry.result, conjecture, solvers, budget)
+    for entry, _ in refuted:
+        solvers.next_task()
+        _add_repairs(entry, solvers, budget)
+    return Study(results, entries, views)
+
+
+def _games(entries: list[EntryView]) -> dict[str, GameView]:
+    def title(result: Result) -> str:
+        return f"{result.game}{'-misere' * (result.play == 'misere')}"
+
+    known = [entry for entry in entries if entry.result.game and entry.result.rule]
+    # A game may be named just as another is titled under misère play.
+    keys = {(e.result.game, e.result.play): title(e.result) for e in known}
+    seen: set[str] = set()
+    for key, name in keys.items():
+        keys[key] = name + " " * (name in seen)
+        seen.add(name)
+    files, views = slugs(keys.values()), dict[str, GameView]()
+    for entry in known:
+        result, conjecture = entry.result, entry.conjecture
+        entry.game_slug = files[keys[result.game, result.play]]
+        view = views.setdefault(
+            entry.game_slug, GameView(result.game or "", result.play, result.rule)
+        )
+        if conjecture is not None and not is_stand_in(conjecture):
+            view.selection = conjecture
+    return dict(sorted(views.items()))
+
+
+def _add_repairs(entry: EntryView, solvers: Solvers, budget: Budget) -> None:
+    result, conjecture = entry.result, entry.conjecture
+    if result.repairs or conjecture is None or is_stand_in(conjecture):
+        return
+
+    def repair() -> None:
+        from conjecture_lab.mining.repair import with_repairs
+
+        found = with_repairs(conjecture, result, solvers)
+        result.repairs = found.repairs
+        if found.message != result.message:
+            raise LabError(str(found.message).removeprefix("The search for repairs stopped: "))
+
+    entry.repairs_stopped = budget.run(repair)

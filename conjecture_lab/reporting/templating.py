@@ -1,0 +1,112 @@
+"""The Jinja environments. Whatever a template prints is escaped for its format."""
+
+import re
+from collections.abc import Callable, Mapping
+from functools import cache
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup, escape
+
+from conjecture_lab import __version__
+from conjecture_lab.checking.results import Band, Result
+from conjecture_lab.language import syntax as s
+from conjecture_lab.language.latex import to_latex
+from conjecture_lab.language.mathml import to_mathml
+from conjecture_lab.reporting import automata, diagrams, plots, wording
+
+_CODE = re.compile(r"`([^`]+)`")
+
+
+def _evidence_plot(result: Result) -> str:
+    bands = [band for band in result.by_size if band.checked]
+    series = {"checked": {band.last_size: band.checked for band in bands}}
+    for i, item in enumerate(result.evidence):
+        true = {band.last_size: band.true[i] for band in bands if i < len(band.true)}
+        series[f"{item.text} is true"] = true
+    return plots.plot_svg(series, "size", f"{result.unit}s", log=True)
+
+
+def _failure_plot(bands: list[Band]) -> str:
+    shares = {band.last_size: band.failures / band.checked for band in bands if band.checked}
+    return plots.plot_svg({"fails": shares}, "size", "share that fails", percent=True)
+
+
+def _clip(text: object, most: int) -> str:
+    whole = str(text)
+    return whole if len(whole) <= most else f"{whole[: most - 10]} … {whole[-7:]}"
+
+
+def _environment(filters: Mapping[str, Callable[..., Any]], **options: Any) -> Environment:
+    environment = Environment(
+        loader=PackageLoader(__package__),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+        **options,
+    )
+    environment.globals |= {
+        "version": __version__,
+        "words": wording,
+        "sizes": diagrams,
+        "automata": automata,
+        "plots": plots,
+        "evidence_plot": _evidence_plot,
+        "failure_plot": _failure_plot,
+    }
+    environment.filters |= {
+        "latex": to_latex,
+        "commas": "{:,}".format,
+        "percent": lambda share: f"{100 * share:.3g}%",
+        "clip": _clip,
+        **filters,
+    }
+    return environment
+
+
+@cache
+def html() -> Environment:
+    def formula(node: s.Node, values: Mapping[s.Node, str] | None = None) -> Markup:
+        return Markup(to_mathml(node, values))
+
+    def prose(text: str) -> Markup:
+        return Markup(_CODE.sub(r"<code>\1</code>", str(escape(text))))
+
+    return _environment({"mathml": formula, "prose": prose}, autoescape=True)
+
+
+def _as_markdown(value: object) -> str:
+    """Any text as Markdown that shows just that text, on one line."""
+    if isinstance(value, Markup):
+        return str(value)
+    line = re.sub(r"[\\`*_\[\]<>|$~&#]", r"\\\g<0>", " ".join(str(value).split()))
+    return re.sub(r"^(\d*)([-+=.)](?: |$|[-=]))", r"\1\\\2", line)
+
+
+def _fence(text: str, least: int) -> str:
+    return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", text))])
+
+
+@cache
+def markdown() -> Environment:
+    def code(value: object, in_table: bool = False) -> Markup:
+        text = " ".join(str(value).split())
+        fence, gap = _fence(text, 1), " " * ("`" in text)
+        text = text.replace("|", "\\|") if in_table else text
+        return Markup(f"{fence}{gap}{text}{gap}{fence}" if text else "")
+
+    def block(text: str, language: str = "") -> Markup:
+        return Markup(f"{_fence(text, 3)}{language}\n{text.rstrip()}\n{_fence(text, 3)}")
+
+    def prose(text: str) -> Markup:
+        pieces = [
+            str(code(piece))
+            if i % 2
+            else _as_markdown(f"x{piece}x" if i else f"{piece}x")[i > 0 : -1]
+            for i, piece in enumerate(_CODE.split(text))
+        ]
+        return Markup("".join(pieces))
+
+    filters = {"code": code, "block": block, "prose": prose}
+    return _environment(filters, finalize=_as_markdown)

@@ -1,0 +1,100 @@
+"""The words that every form of a report uses for a result."""
+
+import io
+import json
+import re
+import shlex
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from ruamel.yaml import YAML
+
+from conjecture_lab.checking.results import Result, Results
+
+STATUSES = {
+    "refuted": "Refuted",
+    "holds": "Holds so far",
+    "proved": "Proved",
+    "vacuous": "Vacuous",
+    "error": "Error",
+    "interrupted": "Interrupted",
+}
+SYMBOLS = dict(zip(STATUSES, "✕≈∎∅!‖", strict=True))
+PLAYS = {"normal": "normal play", "misere": "misère play"}
+
+
+def count(n: int, unit: str) -> str:
+    return f"{n:,} {unit}{'s' * (n != 1)}"
+
+
+def verdict(result: Result) -> str:
+    """The verdict in a few words. One that rests on a search always says how far that went."""
+    if result.status != "holds":
+        return STATUSES[result.status]
+    if result.max_size is None:
+        return "Holds in its range"
+    return f"Holds up to size {result.max_size:,}"
+
+
+def surprise(result: Result) -> str | None:
+    """What was expected instead."""
+    if result.as_expected or result.status in ("error", "interrupted"):
+        return None
+    return f"expected to {'hold' if result.expect == 'holds' else f'be {result.expect}'}"
+
+
+def extent(result: Result) -> str:
+    """The range and the count."""
+    if result.proof is not None:
+        return f"By {result.proof.method}, for the whole domain"
+    if result.domain is None or (result.status != "vacuous" and result.searched_to is None):
+        return "Not checked"
+    scope = result.scope
+    scope = scope.replace("all", "All", 1) if scope.startswith("all ") else scope
+    return f"{scope} · {count(result.checked, result.unit)} checked"
+
+
+def tally(results: Iterable[Result]) -> dict[str, int]:
+    """How many results have each status that occurs."""
+    counts = Counter(str(result.status) for result in results)
+    return {status: counts[status] for status in STATUSES if counts[status]}
+
+
+def fact(name: str, value: object) -> str:
+    if name == "against":
+        return f"against {value}"
+    return f"{name}{' is ' if value in ('true', 'false') else ' = '}{value}"
+
+
+def command(result: Result, file: str, plugins: Sequence[str] = (), proving: bool = False) -> str:
+    """The command that reproduces the verdict."""
+    found = result.counterexample
+    # Saved results do not say which command made them, but those of the prover show it.
+    proving |= result.proof is not None or (found is not None and not found.smallest)
+    proving |= (result.message or "").startswith("Not proved")
+    path = f"./{file}" if file.startswith("-") else file
+    words = ["conjlab", "prove" if proving else "check", path, "--only", result.id]
+    if result.max_size is not None:
+        words += ["--max-size", str(result.max_size)]
+    return shlex.join(words + [word for plugin in plugins for word in ("--plugin", plugin)])
+
+
+def entry_file(result: Result, results: Results) -> str | None:
+    """A conjecture file with just this entry, and the games that it names."""
+    if result.entry is None:
+        return None
+    words = re.sub(r"[\s_\-–]+", "", json.dumps(result.entry, ensure_ascii=False).lower())
+    games = {
+        name: rule
+        for name, rule in results.games.items()
+        if re.sub(r"[\s_\-–]+", "", name.lower()) in words
+    }
+    return as_yaml(({"games": games} if games else {}) | {"conjectures": [result.entry]})
+
+
+def as_yaml(data: object) -> str:
+    yaml, out = YAML(), io.StringIO()
+    yaml.indent(mapping=2, sequence=4, offset=2)
+    yaml.width = 1000
+    yaml.dump(json.loads(json.dumps(data, default=sorted)), out)
+    return out.getvalue()
