@@ -1,6 +1,6 @@
 """Measures the lab against its speed and memory targets, and prints Markdown tables.
 
-    python benchmarks/run.py [SECTION ...] [--repeat N]
+    python benchmarks/run.py [SECTION ...] [--repeat N] [--update docs/performance.md]
 
 Every figure is a whole process, without the table cache. Run it on a quiet machine. It needs a C
 compiler, for the baseline, and Linux or macOS. The exit status is 1 if a target is missed.
@@ -10,6 +10,7 @@ import argparse
 import json
 import os
 import platform
+import re
 import shutil
 import subprocess
 import sys
@@ -245,7 +246,7 @@ def growth(bench: Bench) -> Iterator[Row]:
     solvers: list[tuple[str, tuple[int, int], Callable[[int], Run]]] = [
         ("networkx graph", (25, 36), lambda size: plain("networkx", size)),
         ("memoised recursion", (25, 36), lambda size: plain("memo", size)),
-        ("C baseline", (54, 70), lambda size: bench.baseline(game, size)),
+        ("C baseline", (55, 70), lambda size: bench.baseline(game, size)),
         ("`conjlab census`", (70, 87), lambda size: bench.census(game, size, repeat=1)),
     ]
     for label, sizes, measure in solvers:
@@ -261,10 +262,31 @@ SECTIONS = {
 }
 
 
+def show(bench: Bench, section: Callable[[Bench], Iterator[Row]]) -> str:
+    """Prints a section's table as its rows are measured, and returns it."""
+    print(f"\n{section.__doc__}:\n")
+    lines: list[str] = []
+    for row in section(bench):
+        lines.append(f"| {' | '.join(row)} |" + ("" if lines else "\n" + "|---" * len(row) + "|"))
+        print(lines[-1], flush=True)
+    return "\n".join(lines)
+
+
+def update(page: Path, name: str, table: str) -> None:
+    """Replaces the table that follows the comment `<!-- name -->`."""
+    text = page.read_text(encoding="utf-8")
+    marker = f"<!-- {name} -->\n"
+    if marker not in text:
+        raise SystemExit(f"{page} has no line {marker}")
+    text = re.sub(rf"{marker}(\|.*\n)*", lambda _: f"{marker}{table}\n", text)
+    page.write_text(text, encoding="utf-8")
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("sections", nargs="*", metavar="SECTION", help=", ".join(SECTIONS))
     parser.add_argument("--repeat", type=int, default=3, help="runs to take the median of")
+    parser.add_argument("--update", type=Path, metavar="PAGE", help="put the tables in this page")
     arguments = parser.parse_args()
     if unknown := set(arguments.sections) - set(SECTIONS):
         parser.error(f"no section {unknown.pop()}: choose from {', '.join(SECTIONS)}")
@@ -272,11 +294,9 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(Path(folder), max(arguments.repeat, 1))
         for name in arguments.sections or SECTIONS:
-            print(f"\n{SECTIONS[name].__doc__}:\n")
-            for number, row in enumerate(SECTIONS[name](bench)):
-                print(f"| {' | '.join(row)} |", flush=True)
-                if not number:
-                    print("|---" * len(row) + "|")
+            table = show(bench, SECTIONS[name])
+            if arguments.update:
+                update(arguments.update, name, table)
     return int(bench.missed)
 
 

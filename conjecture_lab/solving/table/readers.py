@@ -45,17 +45,19 @@ def _cuts(pieces: Pieces) -> Cuts:
     """For a plateau, each way to cut its corner, over a range of widths below."""
 
     @cache
+    def changes(h: int, width: int) -> tuple[set[tuple[int, int]], set[tuple[int, int]]]:
+        """The pieces that a block has and one a column narrower lacks, and the reverse."""
+        own, narrower = set(pieces(h, width)), set(pieces(h, width - 1) if width > 1 else ())
+        return own - narrower, narrower - own
+
+    @cache
     def cuts(w: int, h: int) -> list[tuple[int, int, Any]]:
         found = []
-        since: dict[tuple[int, int], int] = {}
-        previous: tuple[tuple[int, int], ...] = ()
-        for below in range(w + 1):
-            now = pieces(h, w - below) if below < w else ()
-            before, after = set(previous), set(now)
-            for a, b in before - after:
-                found.append((since[a, b], below - 1, ((w, h - a), (w - b, a))))
-            since.update(dict.fromkeys(after - before, below))
-            previous = now
+        since = dict.fromkeys(pieces(h, w), 0)
+        for below in range(w):
+            lost, gained = changes(h, w - below)
+            found += [(since[a, b], below, ((w, h - a), (w - b, a))) for a, b in lost]
+            since.update(dict.fromkeys(gained, below + 1))
         return found
 
     return cuts
