@@ -9,6 +9,8 @@ from pathlib import Path
 
 import pytest
 
+from docs import generate
+
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(\w+)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
@@ -63,3 +65,9 @@ def test_a_page_links_only_to_files_that_exist(page):
 def test_a_docstring_shows_what_the_code_does(name):
     failed, attempted = doctest.testmod(importlib.import_module(name), optionflags=FLAGS)
     assert attempted and not failed
+
+
+@pytest.mark.parametrize("name", generate.PAGES)
+def test_a_reference_page_is_current(name):
+    written = (ROOT / "docs" / name).read_text(encoding="utf-8")
+    assert written == generate.NOTICE + generate.PAGES[name](), "run: python docs/generate.py"

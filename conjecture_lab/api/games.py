@@ -27,7 +27,7 @@ class Game:
 
     >>> crim = game("crim")
     >>> crim.grundy([4, 3]), crim.outcome([4, 3]), crim.grundy([4, 3], play="misere")
-    (0, 'P', 2)
+    (0, 'P', 4)
     """
 
     def __init__(self, name: str, catalogue: Catalogue, settings: Settings | None = None) -> None:

@@ -5,6 +5,7 @@ from typing import Any
 from pydantic.json_schema import models_json_schema
 
 from conjecture_lab.checking.schema import Contents, Entry
+from conjecture_lab.files.models import Model
 from conjecture_lab.games.catalogue import Catalogue
 from conjecture_lab.games.definitions import KINDS
 from conjecture_lab.games.space import PartitionSpace, TupleSpace
@@ -73,7 +74,7 @@ def describe_functions() -> dict[str, dict[str, str]]:
 
 def file_schema() -> dict[str, Any]:
     """The JSON Schema of a conjecture file, for editors."""
-    models = [Contents, Entry, *KINDS.values()]
+    models: list[type[Model]] = [Contents, Entry, *KINDS.values()]
     references, schema = models_json_schema([(model, "validation") for model in models])
     whole, entry, *kinds = (references[model, "validation"] for model in models)
     keys = schema["$defs"][Contents.__name__]["properties"]

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, NonNegativeInt
 
-from conjecture_lab.files.models import Model, Text
+from conjecture_lab.files.models import Model, Text, Word
 
 FORMAT = 1
 """The newest version of the file format. A file that names none has version 1."""
@@ -13,10 +13,6 @@ FORMAT = 1
 DEFAULT_MAX_SIZE = 40
 
 Expectation = Literal["holds", "refuted", "proved"]
-
-
-def _word(value: object) -> object:
-    return value.strip().lower().replace("è", "e") if isinstance(value, str) else value
 
 
 def _counts(value: object) -> object:
@@ -31,7 +27,7 @@ class Subject(Model):
     """A game and some of its positions."""
 
     game: Text = Field(description="A built-in game, with any parameters, or one of `games`.")
-    play: Annotated[Literal["normal", "misere"], BeforeValidator(_word)] = "normal"
+    play: Annotated[Literal["normal", "misere"], Word] = "normal"
     shape: Text | None = Field(None, description="A family, such as [c^r]; else all partitions.")
     vars: dict[str, Text] = Field(default={}, description="Ranges such as 1..8 or 0..")
     inside: Annotated[Text | None, BeforeValidator(_counts)] = Field(
@@ -47,7 +43,7 @@ class Entry(Subject):
 
     id: Text = Field(min_length=1, description="A name that no other entry of the file has.")
     claim: Text
-    expect: Annotated[Expectation, BeforeValidator(_word)] = "holds"
+    expect: Annotated[Expectation, Word] = "holds"
     note: Text | None = None
     source: Text | None = None
 

@@ -1,6 +1,7 @@
 """Validating a document against a pydantic model, with errors in the lab's own words."""
 
 import re
+import unicodedata
 from collections.abc import Mapping
 from typing import Annotated, Any, TypeVar, get_args
 
@@ -26,6 +27,17 @@ Text = Annotated[
     BeforeValidator(as_text),
     WithJsonSchema({"type": ["string", "number", "boolean", "array", "object"]}),
 ]
+
+
+def _as_word(value: object) -> object:
+    if not isinstance(value, str):
+        return value
+    letters = (c for c in unicodedata.normalize("NFKD", value) if not unicodedata.combining(c))
+    return re.sub(r"[ -]", "_", "".join(letters).strip(" .").lower())
+
+
+Word = BeforeValidator(_as_word)
+"""For one of a fixed set of words, which may be typed `Misère` or `diagonal subset`."""
 
 
 class Model(BaseModel):

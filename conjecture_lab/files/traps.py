@@ -15,6 +15,11 @@ _COUNTING_SIGN = re.compile(r" +#(?:[0-9{(λ]|(?:parts|blocks|corners|options|ce
 _UNFINISHED = re.compile(r"(?:[-+*/^=<>≤≥≠(,]|\b(?:iff|implies|and|or|mod|by))$")
 
 
+def without_wrapping(text: str) -> str:
+    """`text` without what a web page adds when it is copied: code fences and no-break spaces."""
+    return re.sub(r"(?m)^```\w*", "", re.sub("[\u00a0\u2000-\u200a\u202f]", " ", text))
+
+
 def split_lines(text: str) -> list[str]:
     return re.split(r"\r\n|[\r\n]", text)
 

@@ -27,6 +27,7 @@ def read_yaml(path: FilePath) -> Document:
 
 
 def parse_yaml(text: str, file: str) -> Document:
+    text = traps.without_wrapping(text)
     lines = traps.split_lines(text)
     try:
         with warnings.catch_warnings(action="ignore"):

@@ -8,7 +8,7 @@ from pydantic import BeforeValidator, Field, NonNegativeInt
 
 from conjecture_lab.errors import InputError, suggest
 from conjecture_lab.files.document import Document
-from conjecture_lab.files.models import Model, Text, validate
+from conjecture_lab.files.models import Model, Text, Word, validate
 from conjecture_lab.games.cells import BiteRule, HookRule
 from conjecture_lab.games.condition import Condition
 from conjecture_lab.games.corners import PIECE_VARIABLES, CornerRule, Piece, Select
@@ -28,12 +28,11 @@ Names = Mapping[str, s.Node]
 def _lines(value: object) -> object:
     listed = value if isinstance(value, list | tuple) else [value]
     words = {str(word).rstrip("s") for word in listed}
-    return {"row": "rows", "column": "columns", "column row": "both"}.get(
-        " ".join(sorted(words)), value
-    )
+    named = {"row": "rows", "column": "columns", "column row": "both"}
+    return named.get(" ".join(sorted(words)), value)
 
 
-Lines = Annotated[Literal["rows", "columns", "both"], BeforeValidator(_lines)]
+Lines = Annotated[Literal["rows", "columns", "both"], BeforeValidator(_lines), Word]
 
 
 class Definition(Model):
@@ -57,9 +56,9 @@ class Definition(Model):
 class CornerDefinition(Definition):
     """Select corners, and take one allowed piece at each."""
 
-    piece: Piece
+    piece: Annotated[Piece, Word]
     where: Text | None = Field(None, description="On a, b, area (the piece) and h, w (its block).")
-    select: Select = "one"
+    select: Annotated[Select, Word] = "one"
     count: Text | None = Field(None, description="On k, the number of corners.")
 
     def build(self, at: Document, names: Names) -> Rule:
@@ -71,7 +70,7 @@ class LineDefinition(Definition):
     """Delete rows, or columns, and close the gaps."""
 
     delete: Lines
-    select: Literal["one", "any"] = "one"
+    select: Annotated[Literal["one", "any"], Word] = "one"
     count: Text | None = Field(None, description="On k, the number of lines.")
 
     def build(self, at: Document, names: Names) -> Rule:
@@ -108,7 +107,7 @@ class ShortenDefinition(Definition):
 class BiteDefinition(Definition):
     """Delete a cell with all cells below it and to its right."""
 
-    bite: Literal["cell", "anticorner"]
+    bite: Annotated[Literal["cell", "anticorner"], Word]
     where: Text | None = Field(None, description="On the cell's row i and column j.")
 
     def build(self, at: Document, names: Names) -> Rule:
@@ -118,7 +117,7 @@ class BiteDefinition(Definition):
 class HookDefinition(Definition):
     """Delete a cell's hook and close the gap."""
 
-    hook: Literal["any"]
+    hook: Annotated[Literal["any"], Word]
     where: Text | None = Field(None, description="On the hook's arm, leg and length.")
 
     def build(self, at: Document, names: Names) -> Rule:
@@ -128,7 +127,7 @@ class HookDefinition(Definition):
 class HeapDefinition(Definition):
     """Take tokens from one heap."""
 
-    heap: Literal["any"]
+    heap: Annotated[Literal["any"], Word]
     where: Text | None = Field(None, description="On k, taken from a heap of n.")
 
     def build(self, at: Document, names: Names) -> Rule:

@@ -109,8 +109,6 @@ def _text(node: s.Node) -> str:
             return f"{to_text(value, RANGE)} = {to_text(formula, RANGE)}"
         case s.Congruent(left, right, modulus):
             return f"{to_text(left, SUM)} ≡ {to_text(right, SUM)} (mod {to_text(modulus, SUM)})"
-        case s.Member(item, s.Items("list", items)):
-            return f"{to_text(item, RANGE)} in {{{_join(items)}}}"
         case s.Member(item, collection):
             return f"{to_text(item, RANGE)} in {to_text(collection, RANGE)}"
         case s.Conditional(condition, then, otherwise):

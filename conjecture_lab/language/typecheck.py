@@ -191,6 +191,8 @@ class _Checker(Names):
             else:
                 _refuse_interval(node.collection)
                 collection, item_type = self.collection(node.collection)
+        if isinstance(collection, s.Items):
+            collection = replace(collection, kind="set", type=Collection("set", item_type))
         if _join(item.type, item_type) is None:
             raise refuse(node, f"this looks for {item.type} where each item is {item_type}")
         return replace(node, item=item, collection=collection, type=TRUTH)

@@ -92,7 +92,7 @@ def test_infinitely_many_bindings_of_one_size_are_an_error(shape, ranges):
 
 
 def test_a_family_far_too_large_is_refused_with_a_size_that_fits():
-    with pytest.raises(LabError, match="about [0-9,]+ would fit"):
+    with pytest.raises(LabError, match=r"about [0-9,]+ would fit"):
         next(read_family("[n, m]", {}, 10**9).layers())
 
 

@@ -46,9 +46,11 @@ def gist(results):
         (CLEAN, "cp1252"),
         (CLEAN.replace("\n", "\r\n"), "utf-8"),
         (CLEAN.replace("\n", "\r"), "utf-8"),
-        (CLEAN.replace("<= 2", "– 2 <= 0").replace("– 2 <= 0", "<= 2 # “small”"), "cp1252"),
+        (CLEAN.replace("<= 2", "<= 3 – 1 # “small”"), "cp1252"),
         (CLEAN.replace("8", '"8"').replace("play: misere", "play: Misère"), "utf-8"),
         (CLEAN.replace("max_size: 8\nconjectures:\n", ""), "utf-8"),
+        (f"```yaml\n{CLEAN}```\n", "utf-8"),
+        (CLEAN.replace(" ", "\u00a0"), "utf-8"),
         ("---\nformat: 1\n" + CLEAN + "...\n", "utf-8"),
         (
             "conjectures: [{<<: &base {game: corners, play: misere}, id: misère, claim: g <= 2}]",
@@ -68,7 +70,10 @@ def test_an_id_stays_as_it_was_typed(checked):
 
 
 def test_an_entry_may_take_keys_from_another(checked):
-    text = "- &first {id: a, game: nim, claim: g = nim_sum, max_size: 3}\n- {<<: *first, id: b, max_size: 4}"
+    text = """
+- &first {id: a, game: nim, claim: g = nim_sum, max_size: 3}
+- {<<: *first, id: b, max_size: 4}
+"""
     assert [(r.id, r.checked) for r in checked(text)] == [("a", 7), ("b", 12)]
 
 
@@ -82,7 +87,7 @@ games:
       - {to: [x, y - r], for: {r: 1..y}}
       - {to: [x - r, max(y - r, 0)], for: {r: 1..min(x, y), s: 1..min(x, y)}}
 conjectures:
-  - {id: a, game: wythoff, max_size: 9, claim: P iff min(x, y) + max(x, y)*10 = 0 or x*y = 2 or x*y = 15}
+  - {id: a, game: wythoff, max_size: 9, claim: P iff max(x, y) = 0 or x*y = 2 or x*y = 15}
   - {id: b, game: nim, shape: [max(a, b), c], max_size: 3, claim: g = nim_sum}
 """
     assert [(r.status, r.checked) for r in checked(text)] == [("holds", 55), ("holds", 4)]

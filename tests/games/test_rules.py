@@ -85,7 +85,7 @@ def test_strategies_shrink_toward_small_cases():
 
 def test_a_game_is_found_however_its_name_is_spelt():
     assert {game(name).name for name in ("Block Corners", "block-corners")} == {"block_corners"}
-    own = define_game({"piece": "block", "select": "any", "where": "area in {1, 2, 4}"})
+    own = define_game({"piece": "Block", "select": "ANY", "where": "area in {1, 2, 4}"})
     assert own.rule == game("block_corners(areas={1,2,4})").rule
 
 
