@@ -1,5 +1,6 @@
 """A conjecture, read and type-checked, ready for any engine."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Self
@@ -73,6 +74,9 @@ def read_selection(
     scope = Scope(
         domain.variables, space.type, lambda name: catalogue.find(name).rule.space.type, {}, True
     )
+    if isinstance(domain, Family):
+        plain = ((v.name, v.low.value) for v in domain.limits if isinstance(v.low, s.Number))
+        scope = replace(scope, least={name: math.ceil(low) for name, low in plain})
     scope = _with_names(scope, subject.let, at)
     with at.blame("where"):
         where = None if subject.where is None else read_expression(subject.where, scope, TRUTH)

@@ -12,7 +12,7 @@ from conjecture_lab.checking.plain import judge
 from conjecture_lab.checking.results import Counterexample, Option
 from conjecture_lab.checking.tally import Failure, Tally
 from conjecture_lab.checking.values import NEEDS_GRUNDY, GameValues
-from conjecture_lab.errors import LabError, LimitError
+from conjecture_lab.errors import EvaluationError, LabError, LimitError
 from conjecture_lab.language import syntax as s
 from conjecture_lab.language.evaluation import Point, evaluate
 from conjecture_lab.language.printing import show_value, to_json
@@ -131,7 +131,9 @@ def _parts(conjecture: Conjecture, member: Member, values: GameValues) -> dict[s
         named = isinstance(node, s.Named | s.Feature | s.Query | s.Coordinate | s.Aggregate)
         varies = any(isinstance(n, s.Current | s.Variable | s.Query) for n in s.walk(node))
         if (named or side) and varies and not isinstance(node, s.Variable | s.Current | s.Range):
-            parts[node] = value_of(node)
+            # A named collection may have been read only in part, and have no value as a whole.
+            with suppress(EvaluationError, LimitError):
+                parts[node] = value_of(node)
         if isinstance(node, s.Query) and node.name in ("P", "N"):
             grundy = s.Query("g", node.position, node.game, node.play, type=NUMBER)
             parts[grundy] = value_of(grundy)

@@ -67,9 +67,9 @@ class Catalogue:
     def _add(self, name: str, source: Document | PythonRule) -> None:
         if "(" in name or not name.strip():
             raise InputError(f"`{name}` cannot name a game", hint="Use letters, digits and `_`.")
-        if (other := self._sources.get(_fold(name))) is not None:
-            kind = "another game" if other[0] in self.own else "a built-in game"
-            raise InputError(f"`{name}` is already the name of {kind}", hint="Choose another name.")
+        # A user's game hides a built-in one, so that a new built-in game breaks nobody's file.
+        if _fold(name) in map(_fold, self.own):
+            raise InputError(f"two games are named `{name}`", hint="Choose another name for one.")
         self.own[name] = source
         self._sources[_fold(name)] = name, source
 

@@ -27,6 +27,9 @@ class Scope:
     free_k: bool = False
     """Whether one equation may have an unbound k."""
 
+    least: Mapping[str, int] = field(default_factory=dict)
+    """The least value of those variables for which it is a plain number."""
+
 
 _KEYWORDS = frozenset(
     """λ lambda true false True False if else iff implies or and not in for xor mod

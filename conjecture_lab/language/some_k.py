@@ -4,31 +4,57 @@ That is decided by bisection, so the side with k must strictly increase. Only fo
 plainly do are accepted.
 """
 
+from collections.abc import Mapping
 from fractions import Fraction
 from itertools import pairwise
-from typing import NamedTuple
 
 from conjecture_lab.errors import LabError
 from conjecture_lab.language import syntax as s
 from conjecture_lab.language.evaluation import Point, evaluator
+from conjecture_lab.language.intervals import INF, Box, Interval, bounder
 
 K = s.Local("k")
 
 
-class _Growth(NamedTuple):
-    """An expression that never decreases in k ≥ 0: whether it always grows, and its least value.
+def strictly_increases(formula: s.Node, least: Mapping[str, int]) -> bool:
+    """Whether `formula` can be shown to grow with every step of k, at every position.
 
-    The least value is None where it depends on the position.
+    `least` has the least value of some variables.
     """
+    box: dict[s.Node | str, Interval] = {name: (low, INF) for name, low in least.items()}
+    return bool(_grows(formula, {**box, K: (0, INF)})) or _polynomial_increases(formula)
 
-    strict: bool
-    least: Fraction | None
+
+def _grows(node: s.Node, box: Box) -> bool | None:
+    """True if `node` always grows with k, False if it never falls, None if that is not plain."""
+    if node == K or not _has_k(node):
+        return node == K
+    if not isinstance(node, s.Arithmetic):
+        return None
+    left, right = _grows(node.left, box), _grows(node.right, box)
+    if left is None or right is None:
+        return None
+    first, second = (bounder(side)(box)[0] for side in (node.left, node.right))
+    match node.operator, _has_k(node.left), _has_k(node.right):
+        case "+", _, _:
+            return left or right
+        case "-", _, False:
+            return left
+        case "*" | "/", _, False if second > 0:
+            return left
+        case "*", False, _ if first > 0:
+            return right
+        case "*", _, _ if min(first, second) >= 0:
+            return left and right
+        case "^", False, _ if first > 1:
+            return right
+        case "^", _, False if second >= 1 and first >= 0:
+            return left
+    return None
 
 
-def strictly_increases(formula: s.Node) -> bool:
-    """Whether `formula` can be shown to grow with every step of k, at every position."""
-    growth = _growth(formula)
-    return (growth is not None and growth.strict) or _polynomial_increases(formula)
+def _has_k(node: s.Node) -> bool:
+    return "k" in s.free_locals(node)
 
 
 def _at(node: s.Node, k: int) -> Fraction | None:
@@ -46,44 +72,6 @@ def _at(node: s.Node, k: int) -> Fraction | None:
     return Fraction(value) if isinstance(value, int | Fraction) else None
 
 
-def _constant(node: s.Node) -> Fraction | None:
-    return None if "k" in s.free_locals(node) else _at(node, 0)
-
-
-def _growth(node: s.Node) -> _Growth | None:
-    strict = node == K if node == K or "k" not in s.free_locals(node) else _strictness(node)
-    return None if strict is None else _Growth(strict, _at(node, 0))
-
-
-def _strictness(node: s.Node) -> bool | None:
-    if not isinstance(node, s.Arithmetic):
-        return None
-    left, right = _growth(node.left), _growth(node.right)
-    if left is None or right is None:
-        return None
-    first, second = _constant(node.left), _constant(node.right)
-    match node.operator:
-        case "+":
-            return left.strict or right.strict
-        case "-" if "k" not in s.free_locals(node.right):
-            return left.strict
-        case "*" | "/" if second is not None and second > 0:
-            return left.strict
-        case "*" if first is not None and first > 0:
-            return right.strict
-        case "*" if _nonnegative(left) and _nonnegative(right):
-            return left.strict and right.strict
-        case "^" if first is not None and first > 1:
-            return right.strict
-        case "^" if second is not None and second >= 1 and _nonnegative(left):
-            return left.strict
-    return None
-
-
-def _nonnegative(growth: _Growth) -> bool:
-    return growth.least is not None and growth.least >= 0
-
-
 def _polynomial_increases(node: s.Node) -> bool:
     """For such as k(3k − 1)/2: at 0 the first difference is positive and none is negative."""
     degree = _degree(node)
@@ -99,7 +87,7 @@ def _polynomial_increases(node: s.Node) -> bool:
 
 
 def _degree(node: s.Node) -> int | None:
-    if "k" not in s.free_locals(node) or node == K:
+    if node == K or not _has_k(node):
         return int(node == K)
     if isinstance(node, s.Negate):
         return _degree(node.operand)
@@ -112,7 +100,7 @@ def _degree(node: s.Node) -> int | None:
         return max(left, right)
     if node.operator == "*" or (node.operator == "/" and right == 0):
         return left + right
-    exponent = _constant(node.right)
+    exponent = None if right else _at(node.right, 0)
     if node.operator == "^" and exponent is not None and exponent.denominator == 1:
         return left * int(exponent) if exponent >= 0 else None
     return None

@@ -172,7 +172,7 @@ class _Checker(Names):
             raise refuse(node, "an unbound `k` may stand in only one equation", advice)
         with self.binding({"k": NUMBER}):
             formula = self.expect(side, NUMBER)
-        if not strictly_increases(formula):
+        if not strictly_increases(formula, self.scope.least):
             message = f"`k` is unbound, and `{side.span.text}` does not plainly increase with it"
             raise refuse(side, message, advice)
         value = self.expect(node.right if side is node.left else node.left, NUMBER)

@@ -88,6 +88,19 @@ def test_an_entry_with_no_verdict_says_why(claim, keys, said):
     assert result.status == "error" and said in result.message
 
 
+def test_an_unbound_k_may_be_scaled_by_a_variable_that_is_positive():
+    claim, keys = "n = m*k iff n mod m = 0", {"shape": "[n, m]"}
+    assert verdict("corners", claim, **keys).status == "holds"
+    assert "plainly increase" in verdict("corners", claim, vars={"m": "0.."}, **keys).message
+
+
+def test_a_part_that_evaluation_never_finished_does_not_spoil_a_refutation():
+    result = verdict(
+        "corners", "all(x < 1 for x in xs)", let={"xs": "(1/(size - x) for x in -1..1)"}
+    )
+    assert result.counterexample.position == []
+
+
 def test_a_variable_hides_only_the_bare_name():
     result = verdict("corners", "d(λ) = 1 and d < 3", shape="[d]")
     assert (result.counterexample.position, result.counterexample.values["d(λ)"]) == ([3], 1)

@@ -128,7 +128,7 @@ def test_a_file_may_have_no_conjectures(checked):
         ("- {id: a, game: nim, claim: P}\n- {id: a, game: nim, claim: N}", 2, "id `a` is repeated"),
         ("games:\n  mine:\n    piece: blok\nconjectures: []", 3, "not `blok`"),
         ("games:\n  mine:\n    piece: cell\n    where: k = 1\n", 4, "unknown name `k`"),
-        ("games:\n  crim: {piece: cell}\n", 2, "built-in"),
+        ("games:\n  a_b: {piece: cell}\n  A B: {piece: cell}", 3, "two games"),
         ("a: " + "[" * 5000, 1, "levels deep"),
         ("a: &a [*a]", 1, "aliases"),
     ],

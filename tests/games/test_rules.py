@@ -89,6 +89,10 @@ def test_a_game_is_found_however_its_name_is_spelt():
     assert own.rule == game("block_corners(areas={1,2,4})").rule
 
 
+def test_a_users_game_hides_a_built_in_one_of_its_name():
+    assert game("nim", file={"games": {"Nim": {"piece": "cell"}}}).options([5]) == [(4,)]
+
+
 def test_a_users_game_takes_its_own_parameters():
     definition = {"parameters": {"S": "{1, 2}"}, "heap": "any", "where": "k in S"}
     file = {"games": {"subtraction": definition}}
