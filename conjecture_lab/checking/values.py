@@ -22,6 +22,7 @@ class GameValues:
     ) -> None:
         self.selection = selection
         self.solvers = solvers
+        solvers.next_task()
         self._found: dict[tuple[str | None, Play | None], Solver] = {}
         queries = [n for tree in expressions for n in s.walk(tree) if isinstance(n, s.Query)]
         asked = (self.solver(q.game, q.play) for q in queries if q.name in NEEDS_GRUNDY)
@@ -39,11 +40,7 @@ class GameValues:
         """Refuse at once a domain whose tables would not fit in memory."""
         domain = self.selection.domain
         if isinstance(domain, AllPartitions):
-            from conjecture_lab.solving.table import has_table, require_fit
-
-            tabled = [solver.rule for solver in self.asked if has_table(solver.rule)]
-            for rule in tabled:
-                require_fit(rule, domain.max_size, tables=len(tabled))
+            self.solvers.require_tables(self.asked, domain.max_size)
 
     def prepare(self, size: int) -> None:
         """Get ready for the members of this size."""

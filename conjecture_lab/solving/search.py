@@ -1,4 +1,4 @@
-"""Search on demand: solve just what a position reaches, and remember it."""
+"""The plain search: solve just what a position reaches, and remember it."""
 
 from collections.abc import Callable, Sequence
 
@@ -16,10 +16,15 @@ class Search:
         self.fold = fold
         self.known: dict[Position, int] = {}
 
-    def value(self, start: Position, limit: int = limits.GRAPH_POSITIONS) -> int:
-        """The value at `start`. Past `limit` new positions comes a `LimitError`."""
+    def value(
+        self,
+        start: Position,
+        limit: int = limits.GRAPH_POSITIONS,
+        watch: Callable[[], None] | None = None,
+    ) -> int:
+        """The value at `start`. `limit` and `watch` are as for `options_first`."""
         known = self.known
         if start not in known:
-            for position, options in options_first(self.rule, start, known, limit):
+            for position, options in options_first(self.rule, start, known, limit, watch):
                 known[position] = self.fold([known[option] for option in options])
         return known[start]

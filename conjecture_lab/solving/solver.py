@@ -1,53 +1,86 @@
 """One game's values, from whichever solver suits the question."""
 
-from functools import cached_property, partial
+import math
+import threading
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Self
 
-from conjecture_lab.games.rule import Play, Rule
+from conjecture_lab.errors import LabError
+from conjecture_lab.games.rule import PartitionRule, Play, Rule
 from conjecture_lab.partitions.partition import Partition, Position
 from conjecture_lab.settings import Settings
-from conjecture_lab.solving.fold import depth_value, grundy_value, remoteness_value
-from conjecture_lab.solving.search import Search
+from conjecture_lab.solving import demand, memory
+from conjecture_lab.solving.demand import Measure, OnDemand
 
 if TYPE_CHECKING:
     from conjecture_lab.solving.table import Table
 
+# No larger table is solved just to spare a search.
+_LARGEST_SHORTCUT = 70
+# Up to this size a table needs no compiling.
+_UNCOMPILED_SIZE = 40
+
 
 class Solver:
-    """The values of one rule under one play."""
+    """The values of one rule under one play. It stays right after any error, or Ctrl-C.
 
-    def __init__(self, rule: Rule, play: Play, settings: Settings) -> None:
+    `room` is told how many bytes are about to be taken, and returns how many there are.
+    """
+
+    def __init__(
+        self,
+        rule: Rule,
+        play: Play,
+        settings: Settings,
+        room: Callable[[int], int] = memory.free_for,
+    ) -> None:
         self.rule = rule
         self.play = play
         self.settings = settings
-        self._covered = -1
-        self._grundy = Search(rule, partial(grundy_value, play=play))
-        self._remoteness = Search(rule, partial(remoteness_value, play=play))
-        self._depth = Search(rule, depth_value)
+        self._room = room
+        self._table: Table | None = None
+        self._searches: dict[Measure, OnDemand] = {}
+        self._table_seconds: dict[int, float] = {}
+        # Compiled code runs outside the interpreter's lock.
+        self._lock = threading.RLock()
 
-    @cached_property
+    @property
     def table(self) -> "Table | None":
         """The table of all partitions, if the rule has one. `cover` fills it."""
-        from conjecture_lab.solving.table import Table, has_table
+        if self._table is None and isinstance(self.rule, PartitionRule):
+            from conjecture_lab.solving.table import Table, has_table
 
-        return Table(self.rule, self.play, self.settings) if has_table(self.rule) else None
+            if has_table(self.rule):
+                self._table = Table(self.rule, self.play, self.settings)
+        return self._table
+
+    @property
+    def covered(self) -> int:
+        """The size that the table is solved through; -1 if there is none."""
+        return -1 if self._table is None else self._table.size
 
     def cover(self, size: int, goal: int | None = None) -> None:
         """Prepare to be asked about every partition up to `size`, and later up to `goal`."""
-        if size > self._covered and self.table is not None:
-            self.table.extend(size, goal=goal)
-            self._covered = size
+        if size > self.covered and (table := self.table) is not None:
+            with self._lock:
+                self._room(_table_bytes(size) - _table_bytes(table.size))
+                table.extend(size, goal=goal)
 
     def grundy(self, position: Position) -> int:
-        if sum(position) <= self._covered and self.table and isinstance(position, Partition):
-            return self.table.grundy(position)
-        return self._grundy.value(position)
+        with self._lock:
+            search = self._searches.get("grundy") or self._search("grundy")
+            size = sum(position) if isinstance(position, Partition) else None
+            while size is None or not self._has_covered(size, search.seconds):
+                if (value := search.attempt(position)) is not None:
+                    return value
+            assert self._table is not None and isinstance(position, Partition)
+            return self._table.grundy(position)
 
     def remoteness(self, position: Position) -> int:
-        return self._remoteness.value(position)
+        return self._searched("remoteness", position)
 
     def depth(self, position: Position) -> int:
-        return self._depth.value(position)
+        return self._searched("depth", position)
 
     def winning_moves(self, position: Position) -> list[Position]:
         """The options that are P."""
@@ -55,22 +88,100 @@ class Solver:
 
     def save(self) -> None:
         """Keep what the table has solved, if caching is on."""
-        if table := self.__dict__.get("table"):
-            table.save()
+        if self._table is not None:
+            self._table.save()
+
+    def release(self) -> None:
+        """Give back the memory of all that is solved. What is asked again is solved again."""
+        self.save()
+        self._table, self._searches = None, {}
+
+    def _search(self, measure: Measure) -> OnDemand:
+        if (search := self._searches.get(measure)) is None:
+            search = OnDemand(self.rule, self.play, measure, self.settings.progress, self._room)
+            self._searches[measure] = search
+        return search
+
+    def _searched(self, measure: Measure, position: Position) -> int:
+        with self._lock:
+            search = self._search(measure)
+            while (value := search.attempt(position)) is None:
+                pass
+            return value
+
+    def _has_covered(self, size: int, searched: float) -> bool:
+        """Whether the table has this size. It gets it once searching has cost as much."""
+        if self.covered < size <= _LARGEST_SHORTCUT and searched >= demand.LOADING_SECONDS:
+            try:
+                if size not in self._table_seconds:
+                    self._table_seconds[size] = self._estimate(size)
+                if self._table_seconds[size] <= searched:
+                    self.cover(size, goal=max(size, _UNCOMPILED_SIZE))
+            except LabError:
+                # The rule fails at some partition, or memory is short. A search may meet neither.
+                self._table_seconds = dict.fromkeys(range(_LARGEST_SHORTCUT + 1), math.inf)
+        return size <= self.covered
+
+    def _estimate(self, size: int) -> float:
+        from conjecture_lab.solving.table import estimate, kernels
+
+        if self.table is None or not (size <= _UNCOMPILED_SIZE or kernels.solve_blocks.is_ready()):
+            return math.inf
+        return estimate(self.rule, size, self.settings.threads).seconds
+
+    def __reduce__(self) -> tuple[type, tuple[Rule, Play, Settings]]:
+        return Solver, (self.rule, self.play, self.settings)
+
+
+def _table_bytes(size: int) -> int:
+    from conjecture_lab.solving.table import costs
+
+    return costs.table_bytes(min(size, costs.LARGEST_SIZE))
 
 
 class Solvers:
-    """The solvers of one run, so that entries on one game share their work."""
+    """The solvers of one run, so that entries on one game share their work.
+
+    When memory is short, those that the current task has not asked for give theirs back.
+    """
 
     def __init__(self, settings: Settings | None = None) -> None:
         self.settings = settings or Settings()
+        # The one asked for last comes last.
         self._solvers: dict[tuple[str, Play], Solver] = {}
+        self._in_use: set[tuple[str, Play]] = set()
 
     def get(self, rule: Rule, play: Play) -> Solver:
         key = rule.key, play
-        if key not in self._solvers:
-            self._solvers[key] = Solver(rule, play, self.settings)
-        return self._solvers[key]
+        solver = self._solvers.pop(key, None) or Solver(rule, play, self.settings, self.room)
+        self._solvers[key] = solver
+        self._in_use.add(key)
+        return solver
+
+    def next_task(self) -> None:
+        """Say that the solvers asked for so far are done with, unless they are asked for again."""
+        self._in_use = set()
+
+    def room(self, needed: int) -> int:
+        """The bytes that are free, after releasing idle solvers until there are `needed`."""
+        for key, solver in list(self._solvers.items()):
+            if key not in self._in_use:
+                if (free := memory.free_for(needed)) >= needed:
+                    return free
+                solver.release()
+        return memory.free_for(needed)
+
+    def require_tables(self, solvers: Sequence[Solver], size: int) -> None:
+        """Make room for these solvers' tables up to `size`, or refuse at once."""
+        from conjecture_lab.solving.table import costs, has_table, require_fit
+
+        tabled = [solver for solver in solvers if has_table(solver.rule)]
+        if all(solver.covered >= size for solver in tabled):
+            return
+        held = sum(costs.positions_through(min(solver.covered, size)) for solver in tabled)
+        if size <= costs.LARGEST_SIZE:
+            self.room(len(tabled) * _table_bytes(size) - held)
+        require_fit(tabled[0].rule, size, tables=len(tabled), held=held)
 
     def __enter__(self) -> Self:
         return self

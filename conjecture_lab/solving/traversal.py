@@ -1,6 +1,6 @@
 """Walking all that a position can reach, options first, with no recursion."""
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 
 from conjecture_lab import limits
 from conjecture_lab.errors import LimitError, RuleError
@@ -8,16 +8,21 @@ from conjecture_lab.games.rule import Rule
 from conjecture_lab.partitions.partition import Position, show
 
 # Each new record size spends its length from this, so that a rule which grows stops early.
-_GROWTH_BUDGET = 1_000_000
+GROWTH_BUDGET = 1_000_000
 _STORED_PARTS = 400_000_000
 
 
 def options_first(
-    rule: Rule, start: Position, done: Container[Position], limit: int = limits.GRAPH_POSITIONS
+    rule: Rule,
+    start: Position,
+    done: Container[Position],
+    limit: int = limits.GRAPH_POSITIONS,
+    watch: Callable[[], None] | None = None,
 ) -> Iterator[tuple[Position, tuple[Position, ...]]]:
     """Each position reachable from `start` and not `done`, with its options, after all of them.
 
-    The caller adds each position to `done` before it asks for the next.
+    The caller adds each position to `done` before it asks for the next. `watch` is called
+    before each position's options are listed, and may raise to stop the walk.
     """
     if start in done:
         return
@@ -32,7 +37,7 @@ def options_first(
                 raise cycle_error([*path, position])
             if (size := sum(position)) > record:
                 record, growth = size, growth + len(position) + size.bit_length() // 4
-            if growth > _GROWTH_BUDGET or (growth and len(path) > limits.PLAY_LENGTH):
+            if growth > GROWTH_BUDGET or (growth and len(path) > limits.PLAY_LENGTH):
                 raise runaway_error([*path, position])
             visited, stored = visited + 1, stored + len(position)
             if visited > limit or stored > _STORED_PARTS:
@@ -40,6 +45,8 @@ def options_first(
                     f"{show(start)} reaches more than {visited - 1:,} positions, too many to hold",
                     hint="Try a smaller position, or a lower `max_size`.",
                 )
+            if watch is not None:
+                watch()
             options = rule.options(position)
             path[position] = None
             # Small options first: they finish sooner, and keep the stack short.

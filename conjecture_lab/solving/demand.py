@@ -1,0 +1,97 @@
+"""Values on demand: by the plain search at first, and in compiled code once that pays."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from functools import partial
+from time import perf_counter
+from typing import TYPE_CHECKING, Literal
+
+from conjecture_lab.games.python import PythonRule
+from conjecture_lab.solving.fold import depth_value, grundy_value, remoteness_value
+from conjecture_lab.solving.search import Search
+
+if TYPE_CHECKING:
+    from conjecture_lab.games.rule import Play, Rule
+    from conjecture_lab.partitions.partition import Position
+    from conjecture_lab.settings import Progress
+    from conjecture_lab.solving.reach import Reach
+
+Measure = Literal["grundy", "remoteness", "depth"]
+
+LOADING_SECONDS = 0.15
+"""The plain search runs this long, in all, before anything faster is loaded."""
+
+COMPILING_SECONDS = 2.0
+"""It runs this long before anything faster is compiled."""
+
+_REPORT_SECONDS = 0.1
+
+
+class _ImpatienceError(Exception):
+    """The plain search has had its time."""
+
+
+class OnDemand:
+    """One measure of one game. The way that a value is found never changes it."""
+
+    def __init__(
+        self,
+        rule: Rule,
+        play: Play,
+        measure: Measure,
+        progress: Progress,
+        room: Callable[[int], int],
+    ) -> None:
+        self._arguments = rule, play, measure, progress, room
+        self._rule, self._progress = rule, progress
+        folds: dict[Measure, Callable[[Sequence[int]], int]] = {
+            "grundy": partial(grundy_value, play=play),
+            "remoteness": partial(remoteness_value, play=play),
+            "depth": depth_value,
+        }
+        self._plain = Search(rule, folds[measure])
+        self._reach: Reach | None = None
+        self.seconds = 0.0
+        """The time spent searching so far."""
+        self._patience = math.inf if isinstance(rule, PythonRule) else LOADING_SECONDS
+        self._deadline = self._next_report = 0.0
+
+    def attempt(self, position: Position) -> int | None:
+        """The value; or None after a while, so that the caller may think of a better way."""
+        if (known := self._plain.known.get(position)) is not None:
+            return known
+        if self._reach is None and self.seconds >= self._patience:
+            self._reconsider()
+        started = perf_counter()
+        try:
+            if self._reach is None:
+                self._deadline = started + self._patience - self.seconds
+            elif (value := self._reach.value(position)) is not None:
+                return value
+            else:
+                self._deadline = math.inf
+            self._next_report = started + _REPORT_SECONDS
+            return self._plain.value(position, watch=self._watch)
+        except _ImpatienceError:
+            return None
+        finally:
+            self.seconds += perf_counter() - started
+
+    def _watch(self) -> None:
+        if (now := perf_counter()) > self._next_report:
+            self._next_report = now + _REPORT_SECONDS
+            self._progress.update("Solving", len(self._plain.known), None)
+        if now > self._deadline:
+            raise _ImpatienceError
+
+    def _reconsider(self) -> None:
+        from conjecture_lab.solving import reach
+
+        if not reach.searchable(self._rule):
+            self._patience = math.inf
+        elif self.seconds >= COMPILING_SECONDS or reach.is_compiled(self._rule):
+            self._reach = reach.Reach(*self._arguments)
+        else:
+            self._patience = min(2 * self.seconds, COMPILING_SECONDS)

@@ -1,0 +1,248 @@
+"""Runs a search kernel: gives it room, answers its questions, and explains its refusals."""
+
+from __future__ import annotations
+
+import struct
+from collections.abc import Callable
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from conjecture_lab import limits
+from conjecture_lab.compiled import announcing
+from conjecture_lab.errors import LimitError
+from conjecture_lab.games.tuples import TupleRule
+from conjecture_lab.partitions.partition import Partition, Position, show
+from conjecture_lab.solving import memory
+from conjecture_lab.solving.reach import partition_moves, tuple_moves
+from conjecture_lab.solving.reach import store as st
+from conjecture_lab.solving.reach.extent import least_reach
+from conjecture_lab.solving.reach.program import translate
+from conjecture_lab.solving.reach.store import GIVEN, Array, Store
+from conjecture_lab.solving.traversal import cycle_error, runaway_error
+
+if TYPE_CHECKING:
+    from conjecture_lab.games.rule import Play, Rule
+    from conjecture_lab.settings import Progress
+    from conjecture_lab.solving.demand import Measure
+
+_FOLDS = {"grundy": st.GRUNDY, "remoteness": st.REMOTENESS, "depth": st.DEPTH_OF_PLAY}
+_FIRST_LENGTH = 128
+_REHASHED_AT_ONCE = 1 << 24
+_MOST_NAMES = 1 << 32
+# A slot has 16 bytes, and at most three in four are used.
+_LEAST_BYTES = 21
+
+
+class _TooWideError(Exception):
+    """A coordinate that does not fit a machine word."""
+
+
+def searchable(rule: Rule) -> bool:
+    """Whether a `Reach` can play this rule."""
+    if type(rule) is TupleRule:
+        return translate(rule) is not None
+    return type(rule) in partition_moves.KINDS
+
+
+def is_compiled(rule: Rule) -> bool:
+    """Whether the kernel for this rule is likely to start without compiling."""
+    return bool(_kernel(rule).is_ready())
+
+
+def _kernel(rule: Rule) -> Any:
+    tuples = isinstance(rule, TupleRule)
+    return tuple_moves.search_states if tuples else partition_moves.search_partitions
+
+
+@cache
+def _packer(length: int) -> Callable[..., None]:
+    return struct.Struct(f"{length}q").pack_into
+
+
+class Reach:
+    """One measure of all that the positions asked about can reach.
+
+    What is solved stays solved after an error or Ctrl-C. Before the store grows by some bytes,
+    `room` is asked to free them, and returns how many the machine has.
+    """
+
+    def __init__(
+        self,
+        rule: Rule,
+        play: Play,
+        measure: Measure,
+        progress: Progress,
+        room: Callable[[int], int] = memory.free_for,
+    ) -> None:
+        self.rule, self.play, self.measure = rule, play, measure
+        self.progress, self.room = progress, room
+        self._registers: list[int] = []
+        if isinstance(rule, TupleRule):
+            program = translate(rule)
+            assert program is not None
+            self._rule = np.array(program.instructions, np.int64)
+            self._registers = program.registers
+        else:
+            self._rule = partition_moves.encode(rule, sets=measure == "grundy")
+        self._clear()
+
+    @property
+    def positions(self) -> int:
+        """How many positions, and sets of them, are stored."""
+        return int(self._store.state[st.STORED])
+
+    @property
+    def bytes(self) -> int:
+        return sum(array.nbytes for array in self._store)
+
+    def value(self, start: Position) -> int | None:
+        """The measure at `start`; or None if it reaches a coordinate too large for a word."""
+        length = len(start)
+        if self._registers and max(start) >= tuple_moves.LARGEST_COORDINATE:
+            return None
+        while length > len(self._store.start):
+            self._grow("start", start)
+        store, state, given, call = self._bound
+        if store is not self._store:
+            store, state, given, call = self._bind()
+        _packer(length)(given, 0, *start)
+        state[GIVEN] = length
+        before, result = state[st.STORED], call()
+        if result >= 0:
+            return result
+        try:
+            return self._finish(start, result)
+        except _TooWideError:
+            return None
+        except _NoRoomError:
+            crowded = 2 * before > self.positions
+            self._clear()
+            if not crowded:
+                raise
+        except BaseException:
+            # A question that this start left open must not fail a later one.
+            self._store.answers[:] = 0
+            self._store.state[st.ANSWERED] = 0
+            raise
+        # Most of the store was for earlier positions.
+        return self.value(start)
+
+    def _finish(self, start: Position, code: int) -> int:
+        sized = False
+        while code < 0:
+            if code < st.FULL:
+                self._grow(Store._fields[st.FULL - code], start)
+            elif code == st.PAUSED:
+                self.progress.update("Solving", self.positions, None)
+                if not sized:
+                    self._require_few(start)
+                    sized = True
+            else:
+                self._attend(code)
+            code = (self._bound if self._bound[0] is self._store else self._bind())[3]()
+        return code
+
+    def _attend(self, code: int) -> None:
+        if code == st.ASKING:
+            partition_moves.answer(self.rule, self._store.answers)
+        elif code == st.UNSURE:
+            self._supply(self.rule.options(self._position(self._store.state[st.TOP])))
+        elif code == st.CYCLE:
+            raise cycle_error(self._path())
+        elif code == st.RUNAWAY:
+            raise runaway_error(self._path())
+        else:
+            position = self._position(self._store.state[st.TOP])
+            raise LimitError(f"{show(position)} has more than {limits.OPTIONS:,} moves")
+
+    def _clear(self) -> None:
+        arrays = {name: np.zeros(_FIRST_LENGTH, np.int64) for name in Store._fields}
+        arrays["names"] = np.zeros(_FIRST_LENGTH, np.uint8)
+        arrays["answers"] = np.zeros(3 * _FIRST_LENGTH, np.int64)
+        arrays["scratch"] = np.array(self._registers or [0], np.int64)
+        state = arrays["state"] = np.zeros(st.STATE_LENGTH, np.int64)
+        state[st.FOLD], state[st.MISERE] = _FOLDS[self.measure], self.play == "misere"
+        state[st.PLATEAUS], state[st.MARK] = not self._registers, st.FIRST_MARK
+        state[st.SHIFT] = _shift(arrays["slots"])
+        self._store = Store(**arrays)
+        self._bound: tuple[Store | None, Any, Any, Callable[[], int]] = None, None, None, int
+
+    def _bind(self) -> tuple[Store | None, Any, Any, Callable[[], int]]:
+        store, kernel = self._store, _kernel(self.rule)
+        with announcing(self.progress):
+            call = kernel.bind(store, self._rule)
+        self._bound = store, memoryview(store.state), memoryview(store.start), call
+        return self._bound
+
+    def _grow(self, name: str, start: Position) -> None:
+        """Doubles an array. The store changes in one step, so Ctrl-C finds it whole."""
+        old, state = getattr(self._store, name), self._store.state.copy()
+        needed = 2 * old.nbytes
+        allowed = min(memory.search_budget() + old.nbytes, self.bytes + self.room(needed))
+        try:
+            if self.bytes + needed > allowed or (name == "names" and needed > _MOST_NAMES):
+                raise MemoryError
+            new = np.zeros(2 * len(old), old.dtype)
+        except MemoryError:
+            error = _too_large(start, self.positions, min(allowed, memory.search_budget()))
+            raise _NoRoomError(error.message, hint=error.hint) from None
+        if name == "slots":
+            state[st.SHIFT] = shift = _shift(new)
+            for first in range(0, len(old), _REHASHED_AT_ONCE):
+                with announcing(self.progress):
+                    st.rehash(old[first : first + _REHASHED_AT_ONCE], new, shift)
+        elif name == "answers":
+            state[st.ANSWERED] = 0
+        else:
+            new[: len(old)] = old
+        self._store = self._store._replace(state=state, **{name: new})
+        self._bound = None, None, None, int
+
+    def _require_few(self, start: Position) -> None:
+        """Refuses now a start that is sure to pass the budget."""
+        budget = memory.search_budget()
+        if least_reach(self.rule, start, budget // _LEAST_BYTES) > budget // _LEAST_BYTES:
+            raise _too_large(start, budget // _LEAST_BYTES, budget)
+
+    def _supply(self, options: tuple[Position, ...]) -> None:
+        """Writes the top record's options, for a state that the machine is unsure of."""
+        if any(max(option) >= tuple_moves.LARGEST_COORDINATE for option in options):
+            raise _TooWideError
+        words = [x for option in options for x in (len(option), *[0] * (st.HEAD - 1), *option)]
+        free = self._store.state[st.FREE]
+        while free + len(words) > len(self._store.stack):
+            self._grow("stack", self._position(0))
+        self._store.stack[free : free + len(words)] = words
+        self._store.state[st.SUPPLIED] = free + len(words)
+
+    def _position(self, at: int) -> Position:
+        stack = self._store.stack
+        numbers = stack[at + st.HEAD : at + st.HEAD + stack[at + st.LENGTH]].tolist()
+        if self._registers:
+            return tuple(numbers)
+        return Partition.from_plateaus(zip(numbers[::2], numbers[1::2], strict=True))
+
+    def _path(self) -> list[Position]:
+        """The open states, and then the top one. All records of a tuple game are as long."""
+        stack, top = self._store.stack, self._store.state[st.TOP]
+        below = stack[:top].reshape(-1, st.HEAD + stack[st.LENGTH])
+        return [*map(tuple, below[below[:, st.BASE] >= 0, st.HEAD :].tolist()), self._position(top)]
+
+
+class _NoRoomError(LimitError):
+    """The store is full, which emptying it may cure."""
+
+
+def _shift(slots: Array) -> int:
+    return 66 - len(slots).bit_length()
+
+
+def _too_large(start: Position, positions: int, allowed: int) -> LimitError:
+    raising = f", or allow more with {memory.BUDGET_VARIABLE}" * (allowed == memory.search_budget())
+    return LimitError(
+        f"{show(start)} reaches more than {positions:,} positions, "
+        f"too many to solve in {allowed / 1e9:.3g} GB of memory",
+        hint=f"Try a smaller position or a lower `max_size`{raising}.",
+    )
