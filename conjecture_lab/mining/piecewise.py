@@ -1,21 +1,30 @@
 """Exact piecewise formulas for the values on a family."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
 from conjecture_lab.mining import conditions as c
 from conjecture_lab.mining import terms as t
-from conjecture_lab.mining.case_search import CaseSearch, Effort, Formula
-from conjecture_lab.mining.cases import Case, Cases, write_condition, write_value
+from conjecture_lab.mining.case_search import CaseSearch, Effort, Formula, count, pack
+from conjecture_lab.mining.cases import Case, Cases, total_length, write_condition, write_value
 from conjecture_lab.mining.terms import Column, Mask, Term, length
+from conjecture_lab.mining.trees import tree_cases
 
 LONGEST = 70.0
 """The greatest `length` of a definition by cases that is still worth reading."""
 
 _EXCEPTIONS = 4
 _OFFSET = 12
+_LONG = 32.0
+
+
+class Fit(NamedTuple):
+    """A formula or a condition, and where it is right if that is not everywhere."""
+
+    text: str
+    where: str | None = None
 
 
 def fit_piecewise(
@@ -39,7 +48,8 @@ def fit_piecewise(
     if (target == target[0]).all():
         return str(target[0]).lower()
     columns = [t.named(name, [point[i] for point in points]) for i, name in enumerate(variables)]
-    return fit_columns(columns, target)
+    fit = fit_columns(columns, target, limit=min(LONGEST, 6 + 0.8 * len(target)))
+    return None if fit is None else fit.text
 
 
 def fit_columns(
@@ -48,24 +58,51 @@ def fit_columns(
     more_terms: Iterable[Term] = (),
     more_conditions: Iterable[c.Condition] = (),
     limit: float = LONGEST,
-) -> str | None:
-    """As `fit_piecewise`, with further terms and conditions to choose from."""
+    *,
+    trees: bool = False,
+    partial: bool = False,
+) -> Fit | None:
+    """As `fit_piecewise`, with further terms and conditions to choose from.
+
+    With `trees`, a decision tree competes where the answer is long. With `partial`, a formula
+    that is right outside one thin region will do, if there is no other.
+    """
     varying = [variable for variable in variables if variable.spread]
     linear = [term for term in [*t.linear_terms(varying), *t.extremes(varying)] if term.spread]
-    formulas = matching(target, [*more_terms, *linear, *_stepped(linear)])
-    limit = min(limit, 6 + 0.8 * len(target))
+    formulas = matching(target, [*linear, *_stepped(linear), *more_terms])
     exact = next((text for text, right in formulas if right.all()), None)
-    if exact is not None and length(exact) < 9:
-        return exact
+    if exact is not None and length(exact) <= min(limit, 9):
+        return Fit(exact)
     conditions = c.with_negations([*_conditions(linear, target), *more_conditions])
     search = CaseSearch(formulas, conditions, Effort())
-    return written(search.shortest(limit, partial(_exceptions, varying, target)), target)
+    cases = search.shortest(limit, lambda wrong: _exceptions(varying, target, wrong))
+    limit = limit if cases is None else total_length(cases)
+    if trees and limit > _LONG and (grown := tree_cases(formulas, conditions)):
+        cases = grown if total_length(grown) < limit else cases
+    write = write_condition if target.dtype == np.bool_ else write_value
+    if cases is not None:
+        return Fit(write(cases))
+    if (
+        partial
+        and (cases := search.shortest(min(limit, _LONG), _Gap(search)))
+        and not cases[0].value
+    ):
+        return Fit(write(cases[1:]), cases[0].conditions[0].opposite)
+    return None
 
 
-def written(cases: Cases | None, target: Column | Mask) -> str | None:
-    if cases is None:
-        return None
-    return write_condition(cases) if target.dtype == np.bool_ else write_value(cases)
+class _Gap:
+    """Excuses the last errors, if one condition covers them all and little else."""
+
+    def __init__(self, search: CaseSearch) -> None:
+        self.search = search
+        self.thin = count(search.true) <= count(search.everything) // 5
+
+    def __call__(self, wrong: Mask) -> Cases | None:
+        covers = self.thin & (count(~self.search.true & pack([wrong])) == 0)
+        if not self.search.conditions or not covers.any():
+            return None
+        return (Case((self.search.conditions[covers.argmax()],), "", np.ones_like(wrong)),)
 
 
 def matching(target: Column | Mask, terms: Iterable[Term]) -> list[Formula]:

@@ -21,6 +21,9 @@ _CONTRIVED = [
     (re.compile(r"\bmod (?!2\b)"), 0.6),
     (re.compile(r"\babs\([^)]*\)[^=<>!]*\bmod\b"), 1.5),
     (re.compile(r"^1 - \("), 0.1),
+    (re.compile(r"\b(?:isqrt|popcount|v2|log2|gcd)\(|, 0\) mod| xor 1\b"), 1.5),
+    (re.compile(r"[a-z)]\*[a-z]"), 0.8),
+    (re.compile(r"\b(?:mod |/)[a-z]"), 2.5),
 ]
 _BRACKETED = re.compile(r"\([^()]*\)")
 

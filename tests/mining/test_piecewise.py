@@ -27,7 +27,7 @@ def tabulate(text, names, points):
         "n = m and n >= 2",
         "n = 2m + 1",
         "n mod 7 in {0, 2}",
-        "7 if n = m = 1 else n + m",
+        "7 if n = 2 and m = 3 else n + m",
         "n if n = m else (n + m) mod 3",
     ],
 )

@@ -1,0 +1,93 @@
+"""Mining laws, and repairing refuted ones, from Python."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from conjecture_lab.api.checking import open_file
+from conjecture_lab.api.games import Game
+from conjecture_lab.api.games import game as find_game
+from conjecture_lab.checking.checker import check_file
+from conjecture_lab.checking.file import Source
+from conjecture_lab.checking.results import Result, Results
+from conjecture_lab.checking.schema import Subject
+from conjecture_lab.errors import InputError
+from conjecture_lab.files.document import Document
+from conjecture_lab.files.models import validate
+from conjecture_lab.games.python import PythonRule
+from conjecture_lab.mining.findings import Findings
+from conjecture_lab.mining.miner import mine_laws
+from conjecture_lab.mining.repair import check_and_repair
+from conjecture_lab.settings import Settings
+from conjecture_lab.solving.solver import Solvers
+
+
+def mine(
+    game: str | Game,
+    *,
+    shape: str | None = None,
+    where: str | None = None,
+    vars: Mapping[str, str] | None = None,
+    play: str = "normal",
+    max_size: int | None = None,
+    limit: int = 20,
+    prove: bool = False,
+    file: Source | None = None,
+    games: Iterable[Game] = (),
+    settings: Settings | None = None,
+) -> Findings:
+    """Exact laws of a game that survived an attack by the checker, best first.
+
+    With no `shape` it looks at all partitions, and then at the usual families. `max_size` is the
+    size to which laws are attacked; without it, that follows from the cost of the game. With
+    `prove`, an entry that the prover can prove gets `expect: proved`.
+
+    >>> mine("rectangle_corners", shape="[n, m]")[0]["claim"]
+    'P iff n = m + 1'
+    """
+    if limit < 1:
+        raise InputError(f"the limit is at least 1, not {limit}")
+    found = find_game(game, file=file, games=games, settings=settings)
+    given = {"shape": shape, "where": where, "vars": vars, "play": play, "max_size": max_size}
+    document = Document({"game": found.name} | {k: v for k, v in given.items() if v is not None})
+    subject = validate(Subject, document, "the selection")
+    keys = subject.model_dump(include={"game", "play", "shape", "vars", "where"})
+    with Solvers(settings or found.solvers.settings) as solvers:
+        findings = mine_laws(keys, found.catalogue, solvers, subject.max_size, limit)
+    return _with_proofs(findings, found, solvers.settings) if prove else findings
+
+
+def _with_proofs(findings: Findings, game: Game, settings: Settings) -> Findings:
+    from conjecture_lab.api.proving import prove
+
+    own = game.catalogue.own.items()
+    python = [Game(name, game.catalogue) for name, rule in own if isinstance(rule, PythonRule)]
+    results = prove(findings.as_file(), games=python, settings=settings)
+    entries: list[dict[str, Any]] = []
+    for entry, result in zip(findings, results, strict=True):
+        if result.status == "interrupted":
+            raise KeyboardInterrupt
+        # The prover drops the upper ends of `vars`, and so may refute what is true within them.
+        if result.status != "refuted" or "vars" in entry:
+            entries.append(entry | ({"expect": "proved"} if result.status == "proved" else {}))
+    return replace(findings, conjectures=entries)
+
+
+def repair(
+    source: Source = "conjectures.yaml",
+    *,
+    only: Iterable[str] = (),
+    max_size: int | None = None,
+    games: Iterable[Game] = (),
+    settings: Settings | None = None,
+    on_result: Callable[[Result], None] | None = None,
+) -> Results:
+    """As `check`; and each refuted entry gets `repairs`, the nearest claims that survive.
+
+    >>> wrong = {"game": "rectangle_corners", "shape": "[c, 1^(r-1)]", "claim": "P iff c = r"}
+    >>> repair(wrong)[0].repairs[0].where
+    'not (c = r = 1)'
+    """
+    file = open_file(source, only, max_size, games)
+    with Solvers(settings) as solvers:
+        return check_file(file, solvers, on_result, check_and_repair)

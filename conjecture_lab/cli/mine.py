@@ -1,0 +1,90 @@
+"""`conjlab mine`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Option
+
+from conjecture_lab.cli import options as o
+from conjecture_lab.cli.run import play_of, read_ranges, running
+
+if TYPE_CHECKING:
+    from rich.text import Text
+
+Out = Annotated[
+    Path | None, Option("--out", metavar="FILE", help="Write a conjecture file, or add to one.")
+]
+Limit = Annotated[int, Option("--limit", min=1, metavar="N", help="At most this many laws.")]
+Prove = Annotated[bool, Option("--prove", help="Mark the laws that can be proved.")]
+AttackSize = Annotated[
+    int | None, Option("--max-size", min=0, metavar="N", help="Attack each law up to this size.")
+]
+
+
+def mine(
+    game: o.GameName,
+    shape: o.Shape = None,
+    ranges: o.Vars = None,
+    where: o.Where = None,
+    misere: o.Misere = False,
+    max_size: AttackSize = None,
+    limit: Limit = 20,
+    prove: Prove = False,
+    out: Out = None,
+    file: o.GamesFile = None,
+    plugins: o.Plugins = None,
+    no_cache: o.NoCache = False,
+    threads: o.Threads = None,
+    as_json: o.Json = False,
+) -> None:
+    """Find a game's laws: exact claims that survive an attack."""
+    with running(as_json, no_cache, threads, file, plugins) as run:
+        from conjecture_lab.api.mining import mine
+        from conjecture_lab.cli.console import printable
+        from conjecture_lab.files.adding import require_addable
+
+        if out is not None:
+            require_addable(out)
+        findings = mine(
+            run.game(game),
+            shape=shape,
+            where=where,
+            vars=read_ranges(ranges),
+            play=play_of(misere),
+            max_size=max_size,
+            limit=limit,
+            prove=prove,
+        )
+        run.json(findings.as_file())
+        for rank, entry in enumerate(findings, start=1):
+            run.show(_law(rank, entry))
+        if findings:
+            proved = sum("expect" in entry for entry in findings)
+            standing = f"{proved} proved" if prove else "none is proved: try --prove"
+            run.show(f"{len(findings)} law{'s' * (len(findings) != 1)} found; {standing}.")
+        else:
+            run.show("No law found. Tried:", style="bold")
+            for sentence in findings.tried:
+                run.show(printable(f"  {sentence}"))
+        if out is not None:
+            added = len(findings.save(out))
+            known = f"; {len(findings) - added} stood there already" * (added < len(findings))
+            run.show(printable(f"Added {added} to {out}{known}."))
+
+
+def _law(rank: int, entry: dict[str, Any]) -> "Text":
+    from rich.text import Text
+
+    from conjecture_lab.cli.console import printable
+
+    text = Text.assemble(f"{rank:2}. ", (printable(entry["claim"]), "bold"))
+    if "expect" in entry:
+        text.append("  PROVED", "bold green")
+    scope = [
+        f"in {entry['game']}" + ", misère" * ("play" in entry),
+        *([f"on {entry['shape']}"] if "shape" in entry else []),
+        *(f"{name} in {values}" for name, values in entry.get("vars", {}).items()),
+        *([f"where {entry['where']}"] if "where" in entry else []),
+    ]
+    text.append(printable(f"\n    {', '.join(scope)}"), "cyan")
+    return text.append(printable(f"\n    {entry['note']}\n"), "dim")

@@ -1,0 +1,92 @@
+"""Finders of one-sided laws: necessary conditions, sufficient conditions and sharp bounds."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from conjecture_lab.mining import vocabulary
+from conjecture_lab.mining.cases import both
+from conjecture_lab.mining.laws import Candidate
+from conjecture_lab.mining.sample import Sample
+from conjecture_lab.mining.terms import Column, Mask, Term, length
+from conjecture_lab.mining.trees import Path, leaves
+
+_LEAST_SHARE = 0.15
+# With thousands of conditions to choose from, a fit must be this unlikely to be no accident.
+_CHANCE = 1e-9
+
+
+def _large(sample: Sample) -> Mask:
+    """The larger half of the sample: what is true only of small positions says little."""
+    sizes = sample.sizes
+    return sizes >= np.median(sizes)
+
+
+def necessary(sample: Sample) -> Iterator[Candidate]:
+    """`P implies …`. Each condition rules out many N-positions that those before it allow."""
+    losing = sample.truths("P")
+    allowed = ~losing & _large(sample)
+    total = allowed.sum()
+    fitting = [
+        condition
+        for condition in sample.derived(vocabulary.conditions)
+        if condition.true[losing].all() and condition.true.mean() ** losing.sum() < _CHANCE
+    ]
+    while fitting and total:
+        shares = [(allowed & ~condition.true).sum() / total for condition in fitting]
+        best = max(range(len(fitting)), key=lambda i: shares[i] - 0.02 * fitting[i].length)
+        if shares[best] < _LEAST_SHARE:
+            return
+        allowed = allowed & fitting[best].true
+        claim = f"P implies {fitting[best].text}"
+        yield Candidate("necessary", claim, share=min(1.0, 0.6 + 0.8 * shares[best]))
+
+
+def sufficient(sample: Sample) -> Iterator[Candidate]:
+    """`… implies P`, from the leaves of a tree that hold only P-positions, and many of them."""
+    losing, conditions = sample.truths("P"), sample.derived(vocabulary.conditions)
+    wanted = losing & _large(sample)
+    if not wanted.any():
+        return
+    paths: list[tuple[Path, Mask]] = [((c,), c.true) for c in conditions if losing[c.true].all()]
+    paths += leaves(conditions, losing, lambda here: bool(losing[here].all()), 3)
+    found = []
+    for path, here in paths:
+        share = (here & wanted).sum() / wanted.sum()
+        unlikely = losing.mean() ** here.sum() < _CHANCE
+        if path and losing[here].all() and share >= _LEAST_SHARE and unlikely:
+            found.append(Candidate("sufficient", f"{both(path)} implies P", share=0.7 + share / 2))
+    yield from sorted(found, key=lambda candidate: 0.02 * candidate.length - candidate.share)
+
+
+def upper_bound(sample: Sample) -> Iterator[Candidate]:
+    """`g <= …`: a constant that was reached early and never passed, or a sharp term."""
+    g, sizes = sample.numbers("g"), sample.sizes
+    attacked = sample.selection.domain.max_size or 0
+    if sizes[g == g.max()].min() <= min(0.3 * attacked, 0.6 * np.median(sizes)):
+        yield Candidate("bound", f"g <= {g.max()}")
+    for text, bound in _sharp(sample, g, 1):
+        # No game has a value above its number of options, or above the length of its play.
+        if (bound < sizes).mean() > 0.5 and (bound < sample.numbers("len(options)")).mean() > 0.1:
+            yield Candidate("bound", f"g <= {text}")
+
+
+def lower_bound(sample: Sample) -> Iterator[Candidate]:
+    """`g >= …`, for a sharp term that is often positive."""
+    for text, bound in _sharp(sample, sample.numbers("g"), -1):
+        if (bound > 0).mean() > 0.3:
+            yield Candidate("bound", f"g >= {text}")
+
+
+def _sharp(sample: Sample, g: Column, side: int) -> list[tuple[str, Column]]:
+    """The bounds on one side of g that are attained at nearly all their values, tightest first."""
+    found = []
+    terms = sample.derived(vocabulary.combinations)
+    negated = [Term(tuple((-a, name) for a, name in t.summands), -t.values) for t in terms]
+    for term in (*terms, *negated):
+        shift = side * int((side * (g - term.values)).max())
+        bound = term.values + shift
+        attained = len(np.unique(bound[bound == g]))
+        if abs(shift) <= 3 and attained >= max(5, 0.8 * len(np.unique(bound[bound >= 0]))):
+            found.append((term.plus(shift), bound))
+    return sorted(found, key=lambda item: side * item[1].mean() + 0.2 * length(item[0]))

@@ -1,0 +1,216 @@
+"""Repair: for a refuted entry, the nearest claims that survive on its range."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from conjecture_lab.checking.checker import check_conjecture
+from conjecture_lab.checking.conjecture import Conjecture, read_conjecture
+from conjecture_lab.checking.domains import Member
+from conjecture_lab.checking.plain import evaluate_over
+from conjecture_lab.checking.results import Repair, Result
+from conjecture_lab.checking.scanning import scan
+from conjecture_lab.checking.tally import Failure
+from conjecture_lab.errors import LabError
+from conjecture_lab.language import syntax as s
+from conjecture_lab.mining import vocabulary
+from conjecture_lab.mining.case_search import count, pack
+from conjecture_lab.mining.cases import both
+from conjecture_lab.mining.laws import conjunction
+from conjecture_lab.mining.rewording import rewordings
+from conjecture_lab.mining.sample import Sample
+from conjecture_lab.partitions.partition import show
+from conjecture_lab.solving.solver import Solvers
+
+_REPAIRS = 3
+_EXCEPTIONS = 5
+_KEPT_A_SIZE = 40
+_FAILURES = 400
+_PASSES = 1_500
+_ROUNDS = 4
+_REWORDINGS = 6
+_LEAST_KEPT = 0.05
+
+
+class _Failures(NamedTuple):
+    """The first counterexamples. `whole` is the last size of the range, if these are all."""
+
+    members: list[Member]
+    whole: int | None
+    others: list[Member]
+    """The earlier members that they contradict, for a claim about the whole domain."""
+
+    def end_by(self, share: float) -> bool:
+        """Whether there are none past this share of the range."""
+        return self.whole is not None and sum(self.members[-1].position) <= share * self.whole
+
+
+def check_and_repair(conjecture: Conjecture, solvers: Solvers) -> Result:
+    """The checker's verdict, with repairs if it is a refutation."""
+    return with_repairs(conjecture, check_conjecture(conjecture, solvers), solvers)
+
+
+def with_repairs(conjecture: Conjecture, result: Result, solvers: Solvers) -> Result:
+    """`result`, with up to three repairs if it is a refutation. Each has passed the checker."""
+    if result.status != "refuted":
+        return result
+    repairs: list[Repair] = []
+    try:
+        for found in islice(_Workshop(conjecture, solvers).repairs(), _REPAIRS):
+            repairs.append(found)
+    except LabError as error:
+        # The verdict stands even where the rest of the range has no values, or is out of reach.
+        result = result.model_copy(update={"message": f"The search for repairs stopped: {error}"})
+    return result.model_copy(update={"repairs": repairs})
+
+
+class _Workshop:
+    def __init__(self, conjecture: Conjecture, solvers: Solvers) -> None:
+        self.conjecture, self.solvers = conjecture, solvers
+        self.failures = self._failures(conjecture)
+
+    def repairs(self) -> Iterator[Repair]:
+        if not self.failures.members:
+            return
+        exceptions = list(self._later_start()) or list(self._exceptions())
+        yield from exceptions
+        reworded = list(self._reworded())
+        yield from (repair for repair, exact in reworded if exact)
+        if not (exceptions and self.failures.end_by(1 / 2)):
+            yield from self._filtered()
+        yield from (repair for repair, exact in reworded if not exact)
+
+    def _failures(self, conjecture: Conjecture) -> _Failures:
+        found: list[Failure] = []
+        size = total = 0
+        for tally in scan(conjecture, self.solvers, keep=_KEPT_A_SIZE):
+            found += tally.examples
+            size, total = tally.size, total + tally.failures
+            if len(found) >= _FAILURES:
+                break
+        whole = size if total == len(found) < _FAILURES else None
+        return _Failures([f.member for f in found], whole, [f.other for f in found if f.other])
+
+    def _variant(self, claim: str | None = None, where: str | None = None) -> Conjecture:
+        old = self.conjecture
+        changes = {"claim": claim or old.entry.claim, "where": conjunction(old.entry.where, where)}
+        entry = old.entry.model_copy(update=changes)
+        return read_conjecture(entry, old.catalogue).up_to(old.domain.max_size)
+
+    def _tested(self, variant: Conjecture, description: str) -> Iterator[Repair]:
+        """The repair, if it holds and is not so narrow that it says nothing."""
+        result = check_conjecture(variant, self.solvers)
+        if result.status == "interrupted":
+            raise KeyboardInterrupt
+        if result.status == "holds" and not result.warnings:
+            yield Repair(
+                claim=variant.entry.claim,
+                where=variant.entry.where,
+                description=description,
+                checked=result.checked,
+                max_size=result.max_size,
+            )
+
+    def _later_start(self) -> Iterator[Repair]:
+        claim = self.conjecture.claim
+        if isinstance(claim, s.Periodic) and self.failures.end_by(2 / 3):
+            start = 1 + max(member.bindings[claim.variable] for member in self.failures.others)
+            text = re.sub(r"\s+from\b.*", "", self.conjecture.entry.claim, flags=re.DOTALL)
+            yield from self._tested(self._variant(f"{text} from {start}"), "start later")
+
+    def _exceptions(self) -> Iterator[Repair]:
+        """Leave out the counterexamples, if they stop well before the end of the range."""
+        members = self.failures.members
+        largest = sum(members[-1].position)
+        if len(members) <= _EXCEPTIONS and self.failures.end_by(5 / 6):
+            listed = ", ".join(dict.fromkeys(show(member.position) for member in members))
+            yield from self._tested(self._variant(where=_except(members)), f"leave out {listed}")
+        elif self.failures.end_by(1 / 2) and "size" not in self.conjecture.domain.variables:
+            size = " + ".join(getattr(self.conjecture.ruleset.rule.space, "coordinates", ["size"]))
+            description = f"leave out the sizes up to {largest}"
+            yield from self._tested(self._variant(where=f"{size} > {largest}"), description)
+
+    def _reworded(self) -> Iterator[tuple[Repair, bool]]:
+        """Small changes to the claim, with whether each says as much as it did."""
+        failing = Sample(self.conjecture, self.solvers)
+        failing.add(self.failures.members[:: len(self.failures.members) // 30 + 1])
+        tested, found = 0, set()
+        for claim, description, exact in rewordings(self.conjecture):
+            if tested == _REWORDINGS or exact in found:
+                continue
+            try:
+                variant = self._variant(claim)
+            except LabError:
+                continue
+            if isinstance(variant.claim, s.Determined | s.Periodic) or failing.satisfies(claim):
+                tested += 1
+                for repair in self._tested(variant, description):
+                    found.add(exact)
+                    yield repair, exact
+
+    def _filtered(self) -> Iterator[Repair]:
+        """The widest filter of one or two conditions that no counterexample passes."""
+        sample, failing = self._passes(), list(self.failures.members)
+        first = len(sample)
+        for _ in range(_ROUNDS):
+            sample.add(failing)
+            if (where := _widest_filter(sample, first, failing)) is None:
+                return
+            variant = self._variant(where=where)
+            if not (more := self._failures(variant).members):
+                yield from self._tested(variant, "add a filter")
+                return
+            failing += more
+
+    def _passes(self) -> Sample:
+        """The first members of the range, other than `[]`."""
+        sample = Sample(self.conjecture, self.solvers)
+        rows = islice(evaluate_over(self.conjecture, [], self.solvers), _PASSES)
+        sample.add(member for member, _ in rows if member.position or member.bindings)
+        return sample
+
+
+def _except(members: list[Member]) -> str:
+    names = list(members[0].bindings)
+    if len(names) > 1:
+        return " and ".join(f"not ({_point(member)})" for member in members)
+    values = [str(m.bindings[names[0]]) if names else show(m.position) for m in members]
+    subject = names[0] if names else "λ"
+    return (
+        f"{subject} not in {{{', '.join(values)}}}" if values[1:] else f"{subject} != {values[0]}"
+    )
+
+
+def _point(member: Member) -> str:
+    if len(values := set(member.bindings.values())) == 1:
+        return " = ".join([*member.bindings, str(*values)])
+    return " and ".join(f"{name} = {value}" for name, value in member.bindings.items())
+
+
+def _widest_filter(sample: Sample, first: int, failing: list[Member]) -> str | None:
+    """A filter is as wide as its share of the largest among the `first` members."""
+    conditions = sample.derived(vocabulary.conditions)
+    names = set(map(str, failing))
+    bad = np.array([str(member) in names for member in sample.members])
+    index = np.arange(len(sample))
+    large = ~bad & (index < first) & (index >= first * 2 // 3)
+    if not conditions or not large.any():
+        return None
+    true, (failures, wanted) = pack([c.true for c in conditions]), pack([bad, large])
+    prices = 0.02 * np.array([condition.length for condition in conditions])
+    widths, passed = count(true & wanted) / large.sum(), count(true & failures)
+    # A first condition is promising if it loses few members for the counterexamples that it stops.
+    promising = np.argsort(passed / bad.sum() - widths + prices, kind="stable")[:40]
+    best, chosen = -np.inf, None
+    for start in (None, *promising):
+        within = true if start is None else true & true[start]
+        shares = count(within & wanted) / large.sum()
+        scores = shares - prices - (0 if start is None else prices[start] + 0.1)
+        scores[(count(within & failures) > 0) | (shares < _LEAST_KEPT)] = -np.inf
+        if scores.max() > best:
+            best = scores.max()
+            chosen = [conditions[i] for i in (start, scores.argmax()) if i is not None]
+    return None if chosen is None else both(chosen)

@@ -1,0 +1,86 @@
+"""The positions that laws are fitted to."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
+
+import numpy as np
+
+from conjecture_lab.checking.conjecture import Selection
+from conjecture_lab.checking.domains import Member
+from conjecture_lab.checking.values import GameValues
+from conjecture_lab.errors import EvaluationError, InputError
+from conjecture_lab.language.evaluation import Point, evaluator
+from conjecture_lab.language.typecheck import read_expression
+from conjecture_lab.mining.terms import Column, Mask, Term, named
+from conjecture_lab.solving.solver import Solvers
+
+T = TypeVar("T")
+
+
+class Sample:
+    """Members of a selection, and any expression's values there. It grows by counterexamples.
+
+    Every value comes from the plain evaluator, so a text means here what it means in a claim.
+    """
+
+    def __init__(self, selection: Selection, solvers: Solvers) -> None:
+        self.selection, self.solvers = selection, solvers
+        self.members: list[Member] = []
+        self._known: set[tuple[Any, ...]] = set()
+        self._values: dict[str, list[Any]] = {}
+        self._derived: dict[object, Any] = {}
+
+    def __len__(self) -> int:
+        return len(self.members)
+
+    def add(self, members: Iterable[Member]) -> None:
+        for member in members:
+            if (key := (member.position, *member.bindings.values())) not in self._known:
+                self._known.add(key)
+                self.members.append(member)
+                self._derived.clear()
+
+    @property
+    def variables(self) -> tuple[str, ...]:
+        """The variables of the family; none for partitions at large."""
+        return self.selection.domain.variables
+
+    @property
+    def sizes(self) -> Column:
+        return np.array([sum(member.position) for member in self.members], dtype=np.int64)
+
+    def values(self, text: str) -> list[Any]:
+        found = self._values.setdefault(text, [])
+        if missing := self.members[len(found) :]:
+            node = read_expression(text, self.selection.scope)
+            game, value = GameValues(self.selection, self.solvers, [node]), evaluator(node)
+            largest = max(sum(member.position) for member in missing)
+            game.prepare(min(largest, self.selection.domain.max_size or 0))
+            found += [value(Point(*member, game)) for member in missing]
+        return found
+
+    def has(self, text: str) -> bool:
+        """Whether the expression has a value at every member."""
+        try:
+            self.values(text)
+        except (EvaluationError, InputError):
+            return False
+        return True
+
+    def term(self, text: str) -> Term:
+        return named(text, self.values(text))
+
+    def numbers(self, text: str) -> Column:
+        return self.term(text).values
+
+    def truths(self, text: str) -> Mask:
+        return np.array(self.values(text), dtype=np.bool_)
+
+    def satisfies(self, claim: str) -> bool:
+        return self.has(claim) and all(self.values(claim))
+
+    def derived(self, compute: Callable[["Sample"], T]) -> T:
+        """`compute(self)`, remembered until the sample grows."""
+        if compute not in self._derived:
+            self._derived[compute] = compute(self)
+        return self._derived[compute]  # type: ignore[no-any-return]
