@@ -1,14 +1,17 @@
 """From a conjecture to a proof, or else to the verdict of `check` and the reason."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from conjecture_lab.checking.checker import blank_result, check_conjecture
 from conjecture_lab.checking.conjecture import Conjecture
 from conjecture_lab.checking.domains import AllPartitions
 from conjecture_lab.checking.results import Proof, Result, Section
+from conjecture_lab.checking.tally import Failure
 from conjecture_lab.errors import LabError
 from conjecture_lab.proving.attempt import Attempt
 from conjecture_lab.proving.budget import Deadline, OutOfTime
+from conjecture_lab.proving.narrowing import as_all_partitions, as_family, as_finite
 from conjecture_lab.proving.replay import replay, search_within
 from conjecture_lab.proving.statement import statement, unbounded
 from conjecture_lab.solving.solver import Solvers
@@ -47,9 +50,16 @@ def _decide(
         return glance
     if glance.status in ("refuted", "error"):
         return check_conjecture(conjecture, solvers)
-    attempt = _attempt(whole, solvers, Deadline(seconds), others)
+    deadline = Deadline(seconds)
+    finite = as_finite(whole, deadline)
+    # A domain that `where` makes finite may yet be too large to search.
+    time = deadline if finite is None else deadline.share(0.5)
+    attempt = _attempt(whole, solvers, time, others, inhabited=glance.status == "holds")
     if attempt.proof is not None:
-        return _proved(glance, whole, attempt.proof)
+        proof = attempt.proof.model_copy(update={"statement": statement(whole)})
+        return _proved(glance, whole, proof)
+    if finite is not None and attempt.suspect is None:
+        return _exhaust(conjecture, whole, finite, solvers, Deadline(seconds / 2))
     result = check_conjecture(conjecture, solvers)
     reason = _sentence(attempt.reason or "no method applies")
     if attempt.suspect is not None and result.status in ("holds", "vacuous"):
@@ -61,20 +71,44 @@ def _decide(
 
 
 def _attempt(
-    whole: Conjecture, solvers: Solvers, deadline: Deadline, others: Sequence[Conjecture]
+    whole: Conjecture,
+    solvers: Solvers,
+    deadline: Deadline,
+    others: Sequence[Conjecture],
+    inhabited: bool,
 ) -> Attempt:
-    try:
-        if isinstance(whole.domain, AllPartitions):
-            from conjecture_lab.proving.automata import prove_with_automata
+    """The method that suits the domain; and then, if the entry can be restated for it, the other."""
 
-            return prove_with_automata(whole, solvers, deadline.left)
-        return Attempt(reason="no method applies")
-    except ImportError:
-        return Attempt(reason="no method applies")
-    except OutOfTime:
-        return Attempt(reason=_out_of_time(deadline))
-    except LabError as error:
-        return Attempt(reason=error.message)
+    def by(conjecture: Conjecture) -> Attempt:
+        try:
+            if isinstance(conjecture.domain, AllPartitions):
+                from conjecture_lab.proving.automata import prove_with_automata
+
+                return prove_with_automata(conjecture, solvers, deadline.left)
+            from conjecture_lab.proving.induction import prove_by_induction
+
+            return prove_by_induction(conjecture, deadline, others, inhabited)
+        except OutOfTime:
+            return Attempt(reason=_out_of_time(deadline))
+        except LabError as error:
+            return Attempt(reason=error.message)
+
+    if isinstance(whole.domain, AllPartitions):
+        if (family := as_family(whole)) is not None:
+            attempt = by(family)
+            if (suspect := attempt.suspect) is not None:
+                bare = (member and member._replace(bindings={}) for member in suspect)
+                return replace(attempt, suspect=Failure(*filter(None, bare)))
+            if attempt.proof is not None:
+                return attempt
+        return by(whole)
+    attempt = by(whole)
+    if attempt.proof or attempt.suspect or not inhabited or deadline.left <= 0:
+        return attempt
+    wider = as_all_partitions(whole)
+    if wider is None or check_conjecture(wider.up_to(_FIRST_LOOK // 2), solvers).status != "holds":
+        return attempt
+    return Attempt(proof) if (proof := by(wider).proof) else attempt
 
 
 def _exhaust(

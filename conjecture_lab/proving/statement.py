@@ -13,7 +13,7 @@ PLAYS: dict[Play, str] = {"normal": "normal play", "misere": "misère play"}
 
 
 def unbounded(conjecture: Conjecture) -> Conjecture:
-    """The conjecture on its whole domain. All partitions keep a `max_size`, which provers ignore."""
+    """The conjecture on its whole domain. All partitions keep a `max_size`; provers ignore it."""
     domain = conjecture.domain
     if isinstance(domain, AllPartitions):
         return conjecture

@@ -1,0 +1,319 @@
+"""The moves from a symbolic position, derived from the rule's data."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import singledispatch
+from itertools import combinations, product
+from typing import NamedTuple
+
+from conjecture_lab.games.cells import BiteRule, HookRule
+from conjecture_lab.games.condition import Condition
+from conjecture_lab.games.corners import CornerRule
+from conjecture_lab.games.heaps import HeapRule
+from conjecture_lab.games.lines import LineRule, ShortenRule, StepRule
+from conjecture_lab.games.rule import Rule
+from conjecture_lab.games.space import Space, TupleSpace
+from conjecture_lab.games.tuples import Move as Clause
+from conjecture_lab.games.tuples import TupleRule
+from conjecture_lab.language import syntax as s
+from conjecture_lab.proving.induction.positions import (
+    Coordinates,
+    Diagram,
+    Form,
+    Runs,
+    conjugate,
+    flat,
+    runs_of,
+    strict_forms,
+)
+from conjecture_lab.proving.induction.reading import Reader
+from conjecture_lab.proving.induction.terms import (
+    FALSE,
+    ONE,
+    TRUE,
+    Outside,
+    Point,
+    Term,
+    equal,
+    every,
+    iff,
+    term,
+    total,
+    value_at,
+)
+
+# A choice among this few values is written out, move by move.
+_WRITTEN_OUT = 5
+_MOVES = 3000
+
+
+class Parameter(NamedTuple):
+    name: str
+    low: Term
+    high: Term
+
+
+@dataclass(frozen=True)
+class Move:
+    """A move to `target` for each value of the `parameters` that satisfies `guard`.
+
+    The guard includes their ranges. For a partition, the target is runs that need not be strict.
+    """
+
+    guard: Term = TRUE
+    target: Coordinates = ()
+    parameters: tuple[Parameter, ...] = ()
+
+    def given(self, condition: Term) -> "Move":
+        return replace(self, guard=self.guard & condition)
+
+    def to(self, runs: Runs) -> "Move":
+        return replace(self, target=flat(runs))
+
+    def forms(
+        self, is_state: bool, possible: Callable[[Term], bool] = lambda _: True
+    ) -> list[Form]:
+        """The strict forms of the target. Their guards include the move's."""
+        if is_state:
+            return [Form(self.guard, self.target)]
+        forms = strict_forms(runs_of(self.target), lambda guard: possible(self.guard & guard))
+        return [Form(self.guard & guard, coordinates) for guard, coordinates in forms]
+
+    def choices(self, point: Point, level: int = 0) -> Iterator[Point]:
+        """`point` with each legal value of the parameters."""
+        if level == len(self.parameters):
+            yield from [point] if value_at(self.guard, point) else []
+            return
+        name, low, high = self.parameters[level]
+        for value in range(value_at(low, point), value_at(high, point) + 1):
+            yield from self.choices({**point, name: value}, level + 1)
+
+
+def moves(rule: Rule, position: Coordinates, reader: Reader) -> list[Move]:
+    """All moves from a strict position. `reader.needs` learns where the rule has a value."""
+    found = []
+    for move in _moves(rule, position, replace(reader, position=None, ask=None, choices=None)):
+        found += [move] if move.guard is not FALSE else []
+        if len(found) > _MOVES:
+            raise Outside(f"a position with more than {_MOVES:,} kinds of move")
+    return list(dict.fromkeys(found))
+
+
+def within(space: Space, coordinates: Coordinates, reader: Reader) -> Term:
+    """That these coordinates are a position of `space`."""
+    if not isinstance(space, TupleSpace):
+        return TRUE
+    natural = Move(every(x >= 0 for x in coordinates))
+    named = dict(zip(space.coordinates, coordinates, strict=True))
+    return _allowed(natural, space.where, replace(reader, choices=None), **named).guard
+
+
+def _allowed(move: Move, condition: Condition, reader: Reader, /, **bindings: Term) -> Move:
+    if move.guard is FALSE:
+        return move
+    inner = replace(reader.given(move.guard), bindings=bindings, locals={})
+    return move.given(inner.truth(condition.node))
+
+
+def _pick(
+    move: Move, stem: str, low: Term | int, high: Term, reader: Reader
+) -> Iterator[tuple[Move, Term]]:
+    """`move` with a further choice of a number from `low` to `high`, and that number."""
+    low = term(low)
+    if (span := (high - low).constant) is not None and span < _WRITTEN_OUT:
+        yield from ((move, low + i) for i in range(span + 1))
+        return
+    x = reader.names.fresh(stem)
+    parameters = (*move.parameters, Parameter(x.data, low, high))
+    yield Move(move.guard & (x >= low) & (x <= high), move.target, parameters), x
+
+
+def _together(parts: tuple[Move, ...]) -> Move:
+    parameters = tuple(parameter for part in parts for parameter in part.parameters)
+    return Move(every(part.guard for part in parts), (), parameters)
+
+
+@singledispatch
+def _moves(rule: Rule, position: Coordinates, reader: Reader) -> Iterator[Move]:
+    raise Outside("a rule that is written in Python")
+
+
+@_moves.register
+def _corner_moves(rule: CornerRule, position: Coordinates, reader: Reader) -> Iterator[Move]:
+    λ = Diagram(position)
+    pieces = [list(_pieces(rule, λ, i, reader)) for i in range(λ.d)]
+    for guard, chosen in _selections(rule.select, λ):
+        if guard is FALSE or not rule.allows_count(len(chosen)):
+            continue
+        for taken in product(*(pieces[i] for i in chosen)):
+            left = {i: runs_of(piece.target) for i, piece in zip(chosen, taken, strict=True)}
+            runs = [run for i in range(λ.d) for run in left.get(i, [λ.runs[i]])]
+            yield _together(taken).given(guard).to(runs)
+
+
+def _pieces(rule: CornerRule, λ: Diagram, i: int, reader: Reader) -> Iterator[Move]:
+    """Each piece at corner i, as a move to what it leaves of that plateau."""
+    h, w, width = λ.heights[i], λ.gaps[i], λ.widths[i]
+    if rule.piece == "rectangle":
+        shapes = [
+            (move, a, b)
+            for tall, a in _pick(Move(), "a", 1, h, reader)
+            for move, b in _pick(tall, "b", 1, w, reader)
+        ]
+    elif rule.piece == "domino":
+        shapes = [(Move(w >= 2), ONE, term(2)), (Move(h >= 2), term(2), ONE)]
+    else:
+        shapes = [(Move(), ONE, ONE) if rule.piece == "cell" else (Move(), h, w)]
+    for move, a, b in shapes:
+        move = _allowed(move, rule.where, reader, a=a, b=b, area=a * b, h=h, w=w)
+        if move.guard is not FALSE:
+            yield move.to([(width, h - a), (width - b, a)])
+
+
+def _selections(select: str, λ: Diagram) -> Iterator[tuple[Term, tuple[int, ...]]]:
+    for k in range(1, (min(λ.d, 1) if select == "one" else λ.d) + 1):
+        for chosen in combinations(range(λ.d), k):
+            level = [equal(rank, λ.ranks[chosen[0]]) for rank in λ.ranks]
+            if select == "diagonal":
+                yield (
+                    every(iff(x, TRUE if i in chosen else FALSE) for i, x in enumerate(level)),
+                    chosen,
+                )
+            elif select == "diagonal_subset":
+                yield every(level[i] for i in chosen), chosen
+            elif select != "interval" or chosen[-1] - chosen[0] == k - 1:
+                yield TRUE, chosen
+
+
+def _on_lines(
+    rule: LineRule | ShortenRule,
+    position: Coordinates,
+    on_rows: Callable[[Diagram], Iterator[Move]],
+) -> Iterator[Move]:
+    if rule.rows:
+        yield from on_rows(Diagram(position))
+    if rule.columns:
+        for move in on_rows(Diagram(flat(conjugate(runs_of(position))))):
+            yield move.to(conjugate(runs_of(move.target)))
+
+
+@_moves.register
+def _line_moves(rule: LineRule, position: Coordinates, reader: Reader) -> Iterator[Move]:
+    def one_row(λ: Diagram) -> Iterator[Move]:
+        for i, (width, height) in enumerate(λ.runs):
+            if rule.allows_count(1):
+                yield Move().to([*λ.runs[:i], (width, height - 1), *λ.runs[i + 1 :]])
+
+    def any_rows(λ: Diagram) -> Iterator[Move]:
+        for picks in product(*(list(_pick(Move(), "k", 0, h, reader)) for h in λ.heights)):
+            k = total(lost for _, lost in picks)
+            move = _together(tuple(pick for pick, _ in picks)).given(k >= 1)
+            runs = [(w, h - lost) for (w, h), (_, lost) in zip(λ.runs, picks, strict=True)]
+            yield _allowed(move, rule.count, reader, k=k).to(runs)
+
+    return _on_lines(rule, position, one_row if rule.select == "one" else any_rows)
+
+
+@_moves.register
+def _shorten_moves(rule: ShortenRule, position: Coordinates, reader: Reader) -> Iterator[Move]:
+    def shorten(λ: Diagram) -> Iterator[Move]:
+        for i, (width, height) in enumerate(λ.runs):
+            for move, k in _pick(Move(), "k", 1, λ.gaps[i], reader):
+                runs = [*λ.runs[:i], (width, height - 1), (width - k, ONE), *λ.runs[i + 1 :]]
+                yield _allowed(move, rule.where, reader, k=k).to(runs)
+
+    return _on_lines(rule, position, shorten)
+
+
+@_moves.register
+def _step_moves(rule: StepRule, position: Coordinates, reader: Reader) -> Iterator[Move]:
+    λ = Diagram(position)
+    for down, across in rule.steps:
+        most = (λ.rows // down if down else λ.columns // across) if rule.slide else ONE
+        for move, k in _pick(Move(), "k", 1, most, reader):
+            i, j = k * down, k * across
+            *rests, nothing = λ.trimmed(i, j)
+            for guard, rest in [*rests, nothing] if rule.to_empty else rests:
+                yield move.given((i <= λ.rows) & (j <= λ.columns) & guard).to(runs_of(rest))
+
+
+def _cells(λ: Diagram, reader: Reader) -> Iterator[tuple[Move, Term, Term, int, int]]:
+    """Each cell (i, j), with the plateau p that has it and the plateau q that ends its column."""
+    for p in range(λ.d):
+        for in_row, i in _pick(Move(), "i", λ.above[p] + 1, λ.above[p + 1], reader):
+            for q in range(p, λ.d):
+                for move, j in _pick(in_row, "j", λ.widths[q + 1] + 1, λ.widths[q], reader):
+                    yield move, i, j, p, q
+
+
+def _anticorners(λ: Diagram) -> Iterator[tuple[Move, Term, Term, int, int]]:
+    if last := λ.d:
+        yield Move(), ONE, λ.columns, 0, 0
+        yield Move(), λ.rows, ONE, last - 1, last - 1
+        yield from ((Move(), λ.above[p + 1], λ.widths[p + 1], p, p + 1) for p in range(last - 1))
+
+
+@_moves.register
+def _bite_moves(rule: BiteRule, position: Coordinates, reader: Reader) -> Iterator[Move]:
+    λ = Diagram(position)
+    for move, i, j, p, q in _cells(λ, reader) if rule.bite == "cell" else _anticorners(λ):
+        bitten = [(λ.widths[p], i - 1 - λ.above[p]), (j - 1, λ.above[q + 1] - i + 1)]
+        runs = [*λ.runs[:p], *bitten, *λ.runs[q + 1 :]]
+        yield _allowed(move, rule.where, reader, i=i, j=j).to(runs)
+
+
+@_moves.register
+def _hook_moves(rule: HookRule, position: Coordinates, reader: Reader) -> Iterator[Move]:
+    λ = Diagram(position)
+    for move, i, j, p, q in _cells(λ, reader):
+        arm, leg = λ.widths[p] - j, λ.above[q + 1] - i
+        kept = [*λ.runs[:p], (λ.widths[p], i - 1 - λ.above[p])]
+        moved = [(λ.widths[p], λ.above[p + 1] - i), *λ.runs[p + 1 : q + 1]]
+        runs = [*kept, *((w - 1, h) for w, h in moved), (j - 1, ONE), *λ.runs[q + 1 :]]
+        yield _allowed(move, rule.where, reader, arm=arm, leg=leg, length=arm + leg + 1).to(runs)
+
+
+@_moves.register
+def _heap_moves(rule: HeapRule, position: Coordinates, reader: Reader) -> Iterator[Move]:
+    λ = Diagram(position)
+    for p, (n, height) in enumerate(λ.runs):
+        for q in range(p, λ.d):
+            # What is left of the heap goes just below plateau q.
+            for move, k in _pick(Move(), "k", n - λ.widths[q] + 1, n - λ.widths[q + 1], reader):
+                upper = [*λ.runs[:p], (n, height - 1), *λ.runs[p + 1 : q + 1]]
+                runs = [*upper, (n - k, ONE), *λ.runs[q + 1 :]]
+                yield _allowed(move, rule.where, reader, k=k, n=n).to(runs)
+
+
+@_moves.register
+def _tuple_moves(rule: TupleRule, position: Coordinates, reader: Reader) -> Iterator[Move]:
+    state = dict(zip(rule.states.coordinates, position, strict=True))
+    for clause in rule.clauses:
+        for move, bindings in _loops(clause, 0, Move(), state, reader):
+            move = _allowed(move, clause.where, reader, **bindings)
+            inner = replace(reader.given(move.guard), bindings=bindings, locals={})
+            written = [inner.read(x) for x in clause.to]
+            natural = every(x.top >= 0 for x in written)
+            inner.given(natural).need(every(x.is_integer for x in written))
+            target = tuple(x.floor for x in written)
+            yield replace(move, target=target).given(within(rule.states, target, inner))
+
+
+def _loops(
+    clause: Clause, level: int, move: Move, bindings: dict[str, Term], reader: Reader
+) -> Iterator[tuple[Move, dict[str, Term]]]:
+    if level == len(clause.loops):
+        yield move, bindings
+        return
+    name, source = clause.loops[level]
+    inner = replace(reader.given(move.guard), bindings=bindings, locals={})
+    if isinstance(source, s.Range):
+        picks = list(
+            _pick(move, name, inner.integer(source.low), inner.integer(source.high), inner)
+        )
+    else:
+        items = inner.read(source).listed
+        inner.need(every(~present | x.is_integer for present, x in items))
+        picks = [(move.given(present), x.floor) for present, x in items]
+    for chosen, value in picks:
+        yield from _loops(clause, level + 1, chosen, {**bindings, name: value}, reader)

@@ -1,0 +1,100 @@
+"""From the positions that a claim asks about to a lemma on their values, proved by induction."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+
+from conjecture_lab.checking.conjecture import Conjecture
+from conjecture_lab.proving.budget import TimedSolvers
+from conjecture_lab.proving.induction.closure import Case, close
+from conjecture_lab.proving.induction.hints import Goal, agrees, filtered, hints, mine, stated
+from conjecture_lab.proving.induction.lemma import Break, Lemma, measures_for
+from conjecture_lab.proving.induction.oracle import Oracle
+from conjecture_lab.proving.induction.positions import Form
+from conjecture_lab.proving.induction.regions import Region
+from conjecture_lab.proving.induction.terms import Outside
+from conjecture_lab.proving.induction.wording import region_text
+
+CLAIMED = "claimed"
+_ROUNDS = 8
+_EFFORT = 2
+
+
+class NoFormula(Exception):
+    """A region that the proof needs, and for which no true formula was found."""
+
+
+class BrokenStep(Exception):
+    def __init__(self, found: Break) -> None:
+        self.found = found
+
+
+@dataclass
+class Planner:
+    """Builds one lemma. Where a guess proves wrong, it tries the next."""
+
+    conjecture: Conjecture
+    others: Sequence[Conjecture]
+    goal: Goal
+    oracle: Oracle
+    solvers: TimedSolvers
+    _distrusted: set[tuple[Case, str]] = field(default_factory=set)
+    _effort: dict[Case, int] = field(default_factory=dict)
+
+    def prove(self, regions: list[Region], asked: list[Form]) -> Lemma:
+        """A lemma that covers `asked`. The claim's own formulas serve on its `regions`."""
+        cases = close(list(self._claimed(regions)), asked, self.goal, self.oracle)
+        measures = measures_for(cases, self.oracle) if self.goal.is_state else []
+        filled = {case: [case] if case.value is not None else self._fill(case) for case in cases}
+        for _ in range(_ROUNDS):
+            own = [case for parts in filled.values() for case in parts]
+            lemma = Lemma(self.goal, own, self.oracle, measures)
+            if not (breaks := lemma.verify()):
+                return lemma
+            # At the smallest broken step the options are right, so the fault is in that case.
+            first = min(breaks, key=lambda found: (found.size, found.case.origin == CLAIMED))
+            if first.case.origin == CLAIMED:
+                break
+            blank = next(case for case in cases if first.case in filled[case])
+            if first.case.origin != "mined":
+                self._distrusted.add((blank, first.case.origin))
+            elif (effort := self._effort.get(blank, 0)) < _EFFORT:
+                self._effort[blank] = effort + 1
+            else:
+                break
+            filled[blank] = self._fill(blank)
+        raise BrokenStep(first)
+
+    def _claimed(self, regions: list[Region]) -> Iterator[Case]:
+        for formula in stated(self.conjecture, self.goal):
+            for whole in regions:
+                # What cannot be read without knowing the game is left to the miner.
+                with suppress(Outside):
+                    region = whole.where(filtered(self.conjecture, formula).applies(whole.reader()))
+                    value = formula.read(region.reader(), self.goal)
+                    if self.oracle.possible(region.guard):
+                        yield Case(region, self.goal, self.oracle, value, CLAIMED)
+
+    def _fill(self, blank: Case) -> list[Case]:
+        """Cases with values that share out the region of `blank`."""
+        goal, oracle, left = self.goal, self.oracle, blank.region
+        solver = self.solvers.get(goal.rule, goal.play)
+        cases = []
+        for hint in hints(self.conjecture, list(self.others), goal):
+            if (blank, hint.origin) in self._distrusted:
+                continue
+            for applies, value in hint.guesses(blank.region, goal, oracle):
+                part = replace(left, guard=left.guard & applies)
+                if agrees(part, value, goal, solver, oracle):
+                    cases.append(Case(part, goal, oracle, value, hint.origin))
+                    left = replace(left, guard=left.guard & ~applies)
+                    if not oracle.possible(left.guard):
+                        return cases
+        effort = self._effort.get(blank, 0)
+        if (mined := mine(left, goal, solver, oracle, effort)) is None:
+            if effort == 0 and len(left.variables) < 3:
+                self._effort[blank] = 1
+                return self._fill(blank)
+            what = "Grundy values" if goal.grundy else "P-positions"
+            raise NoFormula(f"no formula was found for the {what} of {region_text(left, oracle)}")
+        return [*cases, Case(left, goal, oracle, mined[0], "mined", mined[1])]

@@ -1,0 +1,157 @@
+"""A finished proof in words: its cases, why the induction goes through, and how to win."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from conjecture_lab.checking.results import Proof, Section
+from conjecture_lab.games.space import TupleSpace
+from conjecture_lab.proving.budget import Deadline, OutOfTime
+from conjecture_lab.proving.induction.closure import Case
+from conjecture_lab.proving.induction.lemma import Lemma
+from conjecture_lab.proving.induction.oracle import Obligation, Oracle
+from conjecture_lab.proving.induction.planning import CLAIMED
+from conjecture_lab.proving.induction.terms import (
+    FALSE,
+    TRUE,
+    ZERO,
+    Term,
+    equal,
+    some,
+    substitute,
+    variable,
+)
+from conjecture_lab.proving.induction.theorem import Theorem
+from conjecture_lab.proving.induction.witnesses import Witness
+from conjecture_lab.proving.induction.wording import is_short, position_text, text, tidy
+from conjecture_lab.proving.statement import PLAYS
+
+_LONG = 150
+# Past this many questions to z3, conditions are left as they are.
+_QUERIES = 1500
+
+
+class _Editor(Oracle):
+    """An oracle for tidying. Once it has done its share, it finds everything possible."""
+
+    def possible(self, formula: Term) -> bool:
+        with suppress(OutOfTime):
+            return self.queries > _QUERIES or super().possible(formula)
+        return True
+
+
+def in_words(theorem: Theorem, statement: str) -> Proof:
+    editor = _Editor(Deadline(30))
+    sections, obligations = [], []
+    several = len(theorem.lemmas) > 1
+    for i, (game, lemma) in enumerate(theorem.lemmas.items(), 1):
+        own = game == (theorem.conjecture.ruleset.rule.key, theorem.conjecture.play)
+        about = "" if own and not several else f" ({theorem.titles[game]}, {PLAYS[game[1]]})"
+        sections += [
+            Section(title=title + about, lines=lines)
+            for title, lines in _sections(lemma, editor)
+            if lines
+        ]
+        obligations += [(f"lemma{i}-" * several + item.name, item) for item in lemma.obligations]
+    obligations += [(item.name, item) for item in theorem.obligations]
+    source = "these values, by" if theorem.lemmas else "the definitions, by"
+    count = f"{len(obligations):,} obligation{'s' * (len(obligations) != 1)}"
+    last = f"The claim follows from {source} arithmetic. z3 discharged {count}."
+    return Proof(
+        method="induction",
+        statement=statement,
+        sections=[*sections, Section(title="Conclusion", lines=[last])],
+        assumptions=list(dict.fromkeys(x for _, item in obligations for x in item.assumptions)),
+        files={f"{name}.smt2": _file(item) for name, item in obligations},
+    )
+
+
+def _file(item: Obligation) -> str:
+    head = f"; Unsatisfiable just if {item.meaning}.\n"
+    head += "".join(f"; Assumes: {line}\n" for line in item.assumptions)
+    return f"{head}{item.text}(check-sat)\n"
+
+
+def _sections(lemma: Lemma, editor: Oracle) -> Iterator[tuple[str, list[str]]]:
+    guards = {case: tidy(case.region.guard, TRUE, editor) for case in lemma.cases}
+    names = {}
+    for case, guard in guards.items():
+        shape = position_text(case.region.position, case.region.is_state)
+        names[case] = f"`{shape}`" + f" with `{text(guard)}`" * (guard is not TRUE)
+    numbered = list(enumerate(lemma.cases, 1))
+    yield "Cases", [f"{i}. {names[case]}: {_value(case, editor)}" for i, case in numbered]
+    yield "Induction", list(_argument(lemma))
+    yield "Winning strategy", [x for case in lemma.cases for x in _wins(lemma, case, editor)]
+    if lemma.goal.grundy:
+        reach = (_reaches(lemma, case, i) for i, case in numbered)
+        yield "Reaching each smaller value", list(filter(None, reach))
+
+
+def _value(case: Case, editor: Oracle) -> str:
+    assert case.value is not None
+    grundy, note = case.goal.grundy, "" if case.origin == CLAIMED else f" ({case.origin})"
+    value = tidy(case.value if grundy else equal(case.value, 0), case.region.guard, editor)
+    if not grundy and not value.args:
+        return f"`{'P' if value is TRUE else 'N'}`{note}."
+    shown = min(
+        filter(None, (text(value) if is_short(value) else None, case.text)), key=len, default=""
+    )
+    if not shown or (len(shown) > _LONG and case.text is None):
+        return f"as {case.origin if case.origin == CLAIMED else 'in ' + case.origin}."
+    shown = f"({shown})" if " if " in shown or " iff " in shown else shown
+    return f"`g = {shown}`{note}." if grundy else f"`P iff {shown}`{note}."
+
+
+def _argument(lemma: Lemma) -> Iterator[str]:
+    space, misere = lemma.goal.rule.space, lemma.goal.play == "misere"
+    yield "Every move from a position of these cases leads to a position of these cases."
+    if not isinstance(space, TupleSpace):
+        yield "Play ends, since every move removes a cell."
+    elif lemma.measures:
+        state = tuple(map(variable, space.coordinates))
+        measures = ", then ".join(f"`{text(measure.at(state))}`" for measure in lemma.measures)
+        order = ", in lexicographic order" * (len(lemma.measures) > 1)
+        yield f"Play ends, since every move lowers {measures}{order}, from a value of 0 or more."
+    if lemma.goal.grundy:
+        yield f"A position with no move has value {int(misere)}."
+        yield "From any other, no move keeps the value, and some move reaches each smaller one."
+    else:
+        yield f"A position with no move is `{'N' if misere else 'P'}`."
+        yield "From any other, no move leads from `P` to `P`, and from `N` some move leads to `P`."
+
+
+def _target(case: Case, witness: Witness, values: dict[str, Term]) -> str:
+    target = tuple(substitute(substitute(x, witness.values), values) for x in witness.move.target)
+    return f"`{position_text(target, case.region.is_state)}`"
+
+
+def _wins(lemma: Lemma, case: Case, editor: Oracle) -> Iterator[str]:
+    """A move to a P-position from each N-position of the case."""
+    wanted, witnesses = lemma.strategies[case]
+    region, zero = case.region, {} if wanted is ZERO else {wanted.data: ZERO}
+    ways = [(substitute(w.works, zero), _target(case, w, zero)) for w in witnesses]
+    ways = [way for way in ways if way[0] is not FALSE and editor.possible(region.guard & way[0])]
+    for way in reversed(ways.copy()):
+        rest = some(other[0] for other in ways if other is not way)
+        if not editor.possible(region.guard & way[0] & ~rest):
+            ways = [other for other in ways if other is not way]
+    shape = f"`{position_text(region.position, region.is_state)}`"
+    conditions = [
+        tidy(tidy(works, region.guard, editor) & region.guard, TRUE, editor) for works, _ in ways
+    ]
+    if all(is_short(condition) and len(text(condition)) < _LONG for condition in conditions):
+        for condition, (_, target) in zip(conditions, ways, strict=True):
+            when = f" with `{text(condition)}`" * (condition is not TRUE)
+            yield f"From {shape}{when}, move to {target}."
+    else:
+        targets = ", ".join(dict.fromkeys(target for _, target in ways))
+        number = lemma.cases.index(case) + 1
+        yield f"From {shape} in case {number}, move to an option that is `P` among {targets}."
+
+
+def _reaches(lemma: Lemma, case: Case, number: int) -> str | None:
+    """Where a move has parameters, those that serve. Without any, the moves are plain to see."""
+    wanted, witnesses = lemma.strategies[case]
+    if not any(witness.values for witness in witnesses):
+        return None
+    targets = ", ".join(dict.fromkeys(_target(case, witness, {}) for witness in witnesses))
+    return f"In case {number}, each `{wanted.data} < g` is the value of an option among {targets}."
