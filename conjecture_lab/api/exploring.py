@@ -21,6 +21,7 @@ from conjecture_lab.exploring.comparison import Comparison, make_comparison
 from conjecture_lab.exploring.grid import Grid, grid_variables, make_grid
 from conjecture_lab.exploring.ranges import with_length, with_quick_length
 from conjecture_lab.exploring.sequence import Terms, make_sequence, sequence_variable
+from conjecture_lab.files.models import as_text
 from conjecture_lab.games.catalogue import Catalogue
 from conjecture_lab.language import syntax as s
 from conjecture_lab.language.names import read_play
@@ -53,10 +54,15 @@ def selected(
 ) -> Iterator[tuple[Selection, Solvers]]:
     """The chosen positions, and solvers whose tables are saved afterwards."""
     found = games.game(game)
-    ranges = {name: _range_text(given) for name, given in (keys.get("vars") or {}).items()}
-    selection = select(found, **{**keys, "vars": ranges})
+    selection = select(found, **written_keys(keys))
     with found.solvers if settings is None else Solvers(settings) as solvers:
         yield selection, solvers
+
+
+def written_keys(keys: Keys) -> dict[str, Any]:
+    """The keys as a file would hold them."""
+    ranges = {name: as_text(_range_text(given)) for name, given in (keys.get("vars") or {}).items()}
+    return {**keys, "vars": ranges}
 
 
 def _range_text(given: object) -> object:

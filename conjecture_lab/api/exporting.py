@@ -56,9 +56,9 @@ def frame(
 ) -> "pd.DataFrame":
     """A row for each position of a domain, with its features; and, given a game, its g and P.
 
-    `features` is `"scalar"` for the numbers and tests, `"all"` for the lists too, or `"none"`.
-    `columns` adds expressions, as a list or by name. Numbers stay exact: a column that int64
-    cannot hold has Python's integers and fractions.
+    `features` is `"scalar"` for the numbers and tests, `"all"` for `dimension` and the lists
+    too, or `"none"`. `columns` adds expressions, as a list or by name. Numbers stay exact: a
+    column that int64 cannot hold has Python's integers and fractions.
 
     >>> frame("nim", max_size=2, features="none", columns={"half": "size/2"})
       position  g      P half

@@ -2,12 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import groupby
+from dataclasses import dataclass, replace
+from itertools import groupby, islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from conjecture_lab.checking.columnar.arrays import evaluate_columns
 from conjecture_lab.checking.conjecture import Selection
-from conjecture_lab.checking.domains import AllPartitions
+from conjecture_lab.checking.domains import AllPartitions, Layer
 from conjecture_lab.checking.family import Family
 from conjecture_lab.exploring.layers import evaluate_layers
 from conjecture_lab.exploring.ranges import bare_scope, scope_of
@@ -107,11 +108,29 @@ def _rows_by_size(selection: Selection, solvers: Solvers) -> Iterator[CensusRow]
         yield from (CensusRow(empty, 0, 0, 0, 0) for empty in range(following, domain.max_size + 1))
 
 
+@dataclass(frozen=True, kw_only=True)
+class _OneSize(AllPartitions):
+    """One size on the way to `max_size`, which still tells the solvers how far to plan."""
+
+    size: int
+
+    def layers(self) -> Iterator[Layer]:
+        return islice(super().layers(), self.size, self.size + 1)
+
+
 def _counts_by_size(
     selection: Selection, key: s.Node, solvers: Solvers
 ) -> Iterator[tuple[int, Counts]]:
     """Each size of the domain, once it is finished."""
     grundy = read_expression("g(λ)", bare_scope(selection))
+    if isinstance(domain := selection.domain, AllPartitions):
+        for size in range(domain.max_size + 1):
+            layer = replace(selection, domain=_OneSize(max_size=domain.max_size, size=size))
+            counts: Counts = Counter()
+            for batch in evaluate_columns(layer, [key, grundy], solvers):
+                counts.update(zip(*(column.tolist() for column in batch.values), strict=True))
+            yield size, counts
+        return
     for size, rows in evaluate_layers(selection, [key, grundy], solvers):
         # The bindings that write one position stand together.
         same = groupby(rows, lambda row: row[0].position)

@@ -7,8 +7,8 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TextIO
 
+from conjecture_lab.checking.columnar.arrays import evaluate_columns
 from conjecture_lab.checking.conjecture import Selection
-from conjecture_lab.checking.plain import evaluate_over
 from conjecture_lab.errors import InputError
 from conjecture_lab.exploring.formats import write_csv
 from conjecture_lab.exploring.ranges import bare_scope
@@ -41,9 +41,9 @@ class Records:
     columns: dict[str, s.Node]
     solvers: Solvers
 
-    def __iter__(self) -> Iterator[list[Any]]:
-        rows = evaluate_over(self.selection, list(self.columns.values()), self.solvers)
-        return (row for _, row in rows)
+    def __iter__(self) -> Iterator[tuple[Any, ...]]:
+        for batch in evaluate_columns(self.selection, list(self.columns.values()), self.solvers):
+            yield from zip(*(column.tolist() for column in batch.values), strict=True)
 
     def to_frame(self) -> "pd.DataFrame":
         import pandas as pd
@@ -112,6 +112,9 @@ def choose_columns(
     columns |= {name: read_expression(name, scope) for name in own}
     kinds = FEATURE_KINDS[features]
     names = [name for name, f in FEATURES.items() if f.kind in kinds and not f.parameters]
+    if features != "all":
+        # It outgrows 64 bits early, and takes longer than all the others together.
+        names = [name for name in names if name != "dimension"]
     if scope.position != PARTITION:
         names = [name for name in names if name in ("size", "nim_sum")]
     for name in [*names, *(("g", "P") if values else ())]:

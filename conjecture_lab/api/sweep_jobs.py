@@ -1,0 +1,190 @@
+"""The work of a sweep on one rule: plain data, so that it can be sent to a worker and saved."""
+
+import hashlib
+import json
+from contextlib import suppress
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+from conjecture_lab import __version__
+from conjecture_lab.checking.checker import blank_result, check_conjecture
+from conjecture_lab.checking.conjecture import (
+    Conjecture,
+    Selection,
+    read_conjecture,
+    read_selection,
+)
+from conjecture_lab.checking.domains import AllPartitions
+from conjecture_lab.checking.results import Result
+from conjecture_lab.checking.schema import Entry, Subject
+from conjecture_lab.checking.values import GameValues
+from conjecture_lab.errors import LabError
+from conjecture_lab.exploring.census import take_census
+from conjecture_lab.exploring.ranges import bare_scope
+from conjecture_lab.files.atomic import write_text
+from conjecture_lab.files.document import Document
+from conjecture_lab.files.models import validate
+from conjecture_lab.games.catalogue import Catalogue
+from conjecture_lab.language import syntax as s
+from conjecture_lab.language.printing import to_text
+from conjecture_lab.language.typecheck import read_expression
+from conjecture_lab.settings import Settings
+from conjecture_lab.solving import cache
+from conjecture_lab.solving.solver import Solvers
+
+FORMAT = 1
+"""The version of a saved rule. It is part of the key, so an old file is never misread."""
+
+Action = Literal["check", "census", "mine"]
+Found = dict[str, Any]
+"""What a job found, as JSON. With the key `error` it failed, and is not saved."""
+
+# The rest of a result repeats the entry, whose id or note may change without changing the job.
+_FINDINGS = {
+    "status", "checked", "counterexample", "message", "searched_to", "warnings", "evidence",
+    "by_size",
+}  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Job:
+    """`entries` have the keys of conjectures; for a census or the miner, one with no claim."""
+
+    action: Action
+    entries: list[dict[str, Any]]
+    games: dict[str, Any]
+    by: str | None = None
+    version: str = __version__
+
+    def read(self, catalogue: Catalogue | None = None) -> list[Selection]:
+        catalogue = catalogue or Catalogue(Document(self.games))
+        if self.action != "check":
+            subject = validate(Subject, Document(self.entries[0]), "the sweep")
+            return [read_selection(subject, catalogue)]
+        entries = (validate(Entry, Document(entry), "the entry") for entry in self.entries)
+        return [read_conjecture(entry, catalogue) for entry in entries]
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A job with the digest of what it means, and the memory that its tables will take."""
+
+    job: Job
+    key: str
+    bytes: int
+    blanks: list[Result]
+
+    def results(self, found: Found) -> list[Result]:
+        """A check's findings as results of the entries as they now stand."""
+        failed = [{"status": "error", "message": found.get("error")}] * len(self.blanks)
+        results = []
+        for blank, findings in zip(self.blanks, found.get("results", failed), strict=True):
+            result = Result.model_validate(blank.model_dump() | findings)
+            expected = "refuted" if result.expect == "refuted" else "holds"
+            result.as_expected = result.status == expected
+            results.append(result)
+        return results
+
+
+def plan(job: Job, catalogue: Catalogue) -> Plan:
+    """Read the job, so that bad input is refused before any worker starts."""
+    selections = job.read(catalogue)
+    meanings, need = [], 0
+    for selection in selections:
+        trees = _expressions(job, selection)
+        meanings.append(_meaning(selection, trees))
+        need = max(need, _table_bytes(selection, trees))
+    # The miner's findings name the game, and it chooses its own sizes unless it is given one.
+    literal = asdict(job) if job.action == "mine" else None
+    text = json.dumps(
+        [FORMAT, cache.FORMAT, job.version, job.action, meanings, literal], default=str
+    )
+    blanks = [blank_result(one, "error") for one in selections if isinstance(one, Conjecture)]
+    return Plan(job, hashlib.sha256(text.encode()).hexdigest()[:32], need, blanks)
+
+
+def _expressions(job: Job, selection: Selection) -> list[s.Node]:
+    trees = [selection.where or s.Truth(True)]
+    if isinstance(selection, Conjecture):
+        return [*trees, selection.claim]
+    trees.append(read_expression("g", bare_scope(selection)))
+    return trees + ([] if job.by is None else [read_expression(job.by, selection.scope)])
+
+
+def _meaning(selection: Selection, trees: list[s.Node]) -> list[Any]:
+    """All that the findings depend on: rules and not their names, trees and not their spelling."""
+    nodes = [node for tree in trees for node in s.walk(tree)]
+    others = [node.game for node in nodes if isinstance(node, s.Query) and node.game]
+    return [
+        [selection.ruleset.rule.key, *(selection.catalogue.find(name).rule.key for name in others)],
+        [selection.play, selection.domain.describe(), selection.domain.max_size],
+        [to_text(tree) for tree in trees],
+        [(node.name, to_text(node.body)) for node in nodes if isinstance(node, s.Named)],
+    ]
+
+
+def _table_bytes(selection: Selection, trees: list[s.Node]) -> int:
+    from conjecture_lab.solving.table.costs import LARGEST_SIZE, has_table, table_bytes
+
+    if not isinstance(selection.domain, AllPartitions):
+        return 0
+    tables = sum(has_table(one.rule) for one in GameValues(selection, Solvers(), trees).asked)
+    return tables * table_bytes(min(selection.domain.max_size, LARGEST_SIZE))
+
+
+def run_job(job: Job, threads: int) -> Found:
+    """Tables are not cached: hundreds of them, each used once, would push out the user's own."""
+    if job.version != __version__:
+        return {"error": f"a worker has conjlab {__version__}, and the sweep {job.version}"}
+    try:
+        return _run(job, Settings(threads, cache=False))
+    except LabError as error:
+        return {"error": str(error)}
+    except MemoryError:
+        return {"error": "the worker ran out of memory"}
+
+
+def _run(job: Job, settings: Settings) -> Found:
+    if job.action == "mine":
+        from conjecture_lab.api.mining import mine
+
+        keys = dict(job.entries[0])
+        mined = mine(keys.pop("game"), file={"games": job.games}, settings=settings, **keys)
+        return dict(mined.as_file())
+    if job.action == "census":
+        census = take_census(job.read()[0], job.by, Solvers(settings))
+        return (
+            {"error": "interrupted"} if census.interrupted else {"rows": census.to_json()["rows"]}
+        )
+    conjectures = [one for one in job.read() if isinstance(one, Conjecture)]
+    # Each entry has its own solvers, so that only its tables are in memory, as was planned.
+    results = [check_conjecture(conjecture, Solvers(settings)) for conjecture in conjectures]
+    found: Found = {"results": [one.model_dump(mode="json", include=_FINDINGS) for one in results]}
+    failed = [
+        one.message or one.status for one in results if one.status in ("error", "interrupted")
+    ]
+    return found | ({"error": failed[0]} if failed else {})
+
+
+@dataclass(frozen=True)
+class Store:
+    """A folder with a file for each finished job. A file that is damaged counts as absent."""
+
+    folder: Path
+
+    def read(self, key: str) -> Found | None:
+        with suppress(OSError, ValueError, KeyError, TypeError):
+            saved = json.loads((self.folder / f"{key}.json").read_text(encoding="utf-8"))
+            if (saved["format"], saved["checksum"]) == (FORMAT, _checksum(key, saved["found"])):
+                return dict(saved["found"])
+        return None
+
+    def write(self, plan: Plan, found: Found) -> None:
+        checksum = _checksum(plan.key, found)
+        saved = {"format": FORMAT, "job": asdict(plan.job), "found": found, "checksum": checksum}
+        write_text(self.folder / f"{plan.key}.json", json.dumps(saved, default=str))
+
+
+def _checksum(key: str, found: Found) -> str:
+    return hashlib.sha256(json.dumps([key, found]).encode()).hexdigest()

@@ -1,0 +1,193 @@
+"""What a sweep found, rule by rule and in groups of rules that behave alike."""
+
+import json
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from conjecture_lab.api.sweep_jobs import FORMAT, Action, Found
+from conjecture_lab.checking.domains import Member
+from conjecture_lab.checking.results import Result, Results
+from conjecture_lab.exploring.formats import csv_text
+from conjecture_lab.exploring.variants import Variant, describe_variants
+from conjecture_lab.partitions.partition import Partition
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True)
+class SweptRule:
+    """One rule's findings: `results` of a check, `rows` of a census, or mined `conjectures`."""
+
+    game: str
+    parameters: dict[str, str]
+    results: list[Result]
+    rows: list[dict[str, Any]]
+    conjectures: list[dict[str, Any]]
+    games: dict[str, Any]
+    """The `games:` that the mined conjectures need."""
+    error: str | None
+
+    @classmethod
+    def of(cls, variant: Variant, found: Found, results: list[Result]) -> "SweptRule":
+        lists = found.get("rows", []), found.get("conjectures", [])
+        return cls(
+            variant.name,
+            variant.values,
+            results,
+            *lists,
+            found.get("games", {}),
+            found.get("error"),
+        )
+
+    @property
+    def laws(self) -> list[str]:
+        """The mined conjectures in brief. A reduced game is told by its keys, not by its name."""
+        laws = []
+        for entry in self.conjectures:
+            limits = [f"{key} {entry[key]}" for key in ("shape", "vars", "where") if entry.get(key)]
+            limits += ["misère"] * (entry.get("play") == "misere")
+            if (game := entry["game"]) != self.game:
+                limits.append(
+                    f"in the game {json.dumps(self.games.get(game, game))}".replace('"', "")
+                )
+            laws.append(str(entry["claim"]) + (f"  ({'; '.join(limits)})" if limits else ""))
+        return laws
+
+    @property
+    def behaviour(self) -> str:
+        """Rules are alike when this is equal."""
+        places = {"position", "bindings", "other", "other_bindings"}
+        verdicts = [
+            (one.status, one.counterexample and one.counterexample.model_dump(include=places))
+            for one in self.results
+        ]
+        return json.dumps([verdicts, self.rows, sorted(self.laws), self.error])
+
+
+@dataclass(frozen=True)
+class RuleGroup:
+    """Rules that behave alike. `label` picks them out from the family."""
+
+    label: str
+    rules: list[SweptRule]
+
+
+@dataclass(frozen=True)
+class Sweep:
+    """The finished rules in the family's order. `resumed` of them were read from saved files."""
+
+    action: Action
+    game: str
+    scope: str
+    by: str | None
+    family: list[Variant]
+    rules: list[SweptRule]
+    resumed: int
+    interrupted: bool
+
+    @cached_property
+    def groups(self) -> list[RuleGroup]:
+        """In order of their first rules; for a check, of their counterexamples' sizes."""
+        alike = defaultdict(list)
+        for rule in self.rules:
+            alike[rule.behaviour].append(rule)
+        groups = []
+        for rules in sorted(alike.values(), key=lambda rules: _sizes(rules[0])):
+            chosen = [Variant(rule.game, rule.parameters) for rule in rules]
+            groups.append(RuleGroup(describe_variants(chosen, self.family), rules))
+        return groups
+
+    @property
+    def exit_status(self) -> int:
+        """As for `check`: 1 if a verdict is not as expected, 2 after an error, 130 after Ctrl-C."""
+        if self.interrupted:
+            return 130
+        if any(rule.error for rule in self.rules):
+            return 2
+        return Results(results=[one for rule in self.rules for one in rule.results]).exit_status
+
+    def findings(self, rule: SweptRule) -> dict[str, Any]:
+        """A rule's findings in brief, by the headings of a table."""
+        cells: dict[str, Any] = {}
+        for result in rule.results:
+            prefix = f"{result.id}: " * (len(rule.results) > 1)
+            cells |= {prefix + name: cell for name, cell in _verdict(result).items()}
+        if self.action == "census" and not rule.error:
+            cells["P-positions"] = sum(row["p_positions"] for row in rule.rows)
+            cells["largest g"] = max((row["max_grundy"] for row in rule.rows), default=0)
+            cells["sum of g"] = sum(row["sum_grundy"] for row in rule.rows)
+            counts = ", ".join(str(row["p_positions"]) for row in rule.rows)
+            cells[f"P-positions by {self.by or 'size'}"] = counts
+        if self.action == "mine" and not rule.error:
+            cells["conjectures"] = "\n".join(rule.laws) or "no law found"
+        return cells | ({"error": rule.error} if rule.error else {})
+
+    def lines(self, each: bool = False) -> list[list[Any]]:
+        """A heading, and a line for each group; with `each`, for each rule instead."""
+        if each:
+            number = self._group_numbers()
+            rows = [
+                {"game": rule.game, "group": number[rule.game], **self.findings(rule)}
+                for rule in self.rules
+            ]
+        else:
+            rows = [
+                {"group": i, "rules": len(group.rules), **self.findings(group.rules[0])}
+                | {"which": group.label}
+                for i, group in enumerate(self.groups, start=1)
+            ]
+        head = list(dict.fromkeys(name for row in rows for name in row))
+        return [head, *([row.get(name) for name in head] for row in rows)]
+
+    def _group_numbers(self) -> dict[str, int]:
+        return {rule.game: i for i, group in enumerate(self.groups, 1) for rule in group.rules}
+
+    def to_csv(self) -> str:
+        return csv_text(self.lines(each=True))
+
+    def to_frame(self) -> "pd.DataFrame":
+        import pandas as pd
+
+        head, *rows = self.lines(each=True)
+        return pd.DataFrame(rows, columns=head).convert_dtypes()
+
+    def to_json(self) -> dict[str, Any]:
+        keys = {"check": ["results"], "census": ["rows"], "mine": ["conjectures", "games"]}
+        number, rules = self._group_numbers(), []
+        for rule in self.rules:
+            data = vars(rule) | {"results": [one.model_dump(mode="json") for one in rule.results]}
+            kept = {
+                name: data[name] for name in ("game", "parameters", *keys[self.action], "error")
+            }
+            rules.append(kept | {"group": number[rule.game]})
+        groups = [
+            {"label": group.label, "games": [rule.game for rule in group.rules]}
+            | {"findings": self.findings(group.rules[0])}
+            for group in self.groups
+        ]
+        about = {name: getattr(self, name) for name in ("action", "game", "scope", "by")}
+        state = {
+            "total": len(self.family),
+            "resumed": self.resumed,
+            "interrupted": self.interrupted,
+        }
+        return {"format": FORMAT, **about, **state, "groups": groups, "rules": rules}
+
+
+def _sizes(rule: SweptRule) -> list[float]:
+    return [one.counterexample.size if one.counterexample else float("inf") for one in rule.results]
+
+
+def _verdict(result: Result) -> dict[str, Any]:
+    def written(parts: list[int], bindings: dict[str, int]) -> str:
+        return str(Member(tuple(parts) if result.state else Partition.unchecked(parts), bindings))
+
+    cells: dict[str, Any] = {"verdict": result.status}
+    if (found := result.counterexample) is not None:
+        cells |= {"size": found.size, "counterexample": written(found.position, found.bindings)}
+        if found.other is not None:
+            cells["against"] = written(found.other, found.other_bindings)
+    return cells
