@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from conjecture_lab.checking.columnar.support import suits_columns
+from conjecture_lab.checking.columnar.support import require_feasible, suits_columns
 from conjecture_lab.checking.conjecture import Conjecture
 from conjecture_lab.checking.plain import PlainScanner
 from conjecture_lab.checking.tally import Scanner, Tally
@@ -15,7 +15,7 @@ def scan(conjecture: Conjecture, solvers: Solvers, keep: int = 1) -> Iterator[Ta
     """A tally for each size that has members. Nothing is solved before it is asked for."""
     values = GameValues(conjecture, solvers, conjecture.expressions)
     with conjecture.at.blame("max_size"):
-        values.require_fit()
+        require_feasible(conjecture, values, [conjecture.claim])
     if suits_columns(conjecture.domain):
         scanner = column_scanner(conjecture, values, keep)
     else:

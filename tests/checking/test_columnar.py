@@ -7,15 +7,19 @@ from hypothesis import HealthCheck, assume, given, settings
 from hypothesis import strategies as st
 
 from conjecture_lab import strategies
+from conjecture_lab.checking.checker import check_conjecture
 from conjecture_lab.checking.columnar import chunks, frames, kernels, queries
+from conjecture_lab.checking.columnar.arrays import evaluate_columns
 from conjecture_lab.checking.columnar.features import COLUMN_FEATURES
 from conjecture_lab.checking.conjecture import read_conjecture
-from conjecture_lab.checking.plain import PlainScanner
+from conjecture_lab.checking.plain import PlainScanner, evaluate_over
 from conjecture_lab.checking.scanning import column_scanner
 from conjecture_lab.checking.schema import Entry
 from conjecture_lab.checking.values import GameValues
 from conjecture_lab.errors import InputError, LabError
 from conjecture_lab.games.catalogue import Catalogue
+from conjecture_lab.games.python import PythonRule
+from conjecture_lab.language.typecheck import read_expression
 from conjecture_lab.partitions.features import FEATURES
 from conjecture_lab.settings import Settings
 from conjecture_lab.solving.solver import Solvers
@@ -48,6 +52,14 @@ def tallies(make, conjecture, threads=1, sizes=None):
     return found
 
 
+def rows_of(batches):
+    return [
+        (member, row)
+        for batch in batches
+        for member, *row in zip(batch.members(), *(a.tolist() for a in batch.values), strict=True)
+    ]
+
+
 def assert_agrees(conjecture, **how):
     expected = tallies(PlainScanner, conjecture, **how)
     assert tallies(column_scanner, conjecture, **how) == expected
@@ -57,7 +69,7 @@ def assert_agrees(conjecture, **how):
 @pytest.fixture(params=["numpy", "compiled"])
 def engine(request, monkeypatch):
     monkeypatch.setattr(kernels, "loaded", set())
-    start = 0 if request.param == "compiled" else 1000
+    start = 0 if request.param == "compiled" else 10**12
     for name in "_LOAD_FROM", "_COMPILE_FROM":
         monkeypatch.setattr(queries, name, {False: start, True: start})
 
@@ -124,9 +136,6 @@ def test_an_ordinary_claim_agrees_and_needs_no_plain_evaluator(claim, engine, do
 @pytest.mark.parametrize("name", sorted(COLUMN_FEATURES))
 @pytest.mark.parametrize("position", ["λ", "λ'"])
 def test_each_feature_has_its_plain_value(name, position, doubted):
-    from conjecture_lab.checking.columnar.arrays import evaluate_columns
-    from conjecture_lab.checking.plain import evaluate_over
-    from conjecture_lab.language.typecheck import read_expression
 
     selection = conjecture("true", max_size=15)
     choices = {"number": ["1", "2", "3", "1 + (d mod 2)"], "partition": ["λ'", "[3, 1, 1]", "[]"]}
@@ -137,11 +146,8 @@ def test_each_feature_has_its_plain_value(name, position, doubted):
     else:
         arguments = [f", {x}" for x in choices[kinds[0]]] if kinds else [""]
     nodes = [read_expression(f"{name}({position}{x})", selection.scope) for x in arguments]
-    rows = [row for _, row in evaluate_over(selection, nodes, SOLVERS[1])]
-    batches = list(evaluate_columns(selection, nodes, SOLVERS[1]))
-    assert [
-        list(row) for b in batches for row in zip(*(c.tolist() for c in b.values), strict=True)
-    ] == rows
+    found = rows_of(evaluate_columns(selection, nodes, SOLVERS[1]))
+    assert found == list(evaluate_over(selection, nodes, SOLVERS[1]))
     assert doubted == []
 
 
@@ -166,6 +172,18 @@ def test_random_rules_have_their_plain_options(engine, doubted, rule, play):
         read = conjecture(claim, max_size=11, play=play)
         assert_agrees(replace(read, ruleset=replace(read.ruleset, rule=rule)), sizes={0, 1, 2, 11})
     assert doubted == []
+
+
+@settings(with_fixtures, max_examples=25)
+@given(strategies.partitions(24), st.none() | st.integers(0, 12), st.sampled_from(ORDINARY))
+def test_claims_inside_a_partition_agree(engine, outer, max_size, claim):
+    assert_agrees(conjecture(claim, inside=str(outer), max_size=max_size))
+
+
+def test_values_inside_a_long_partition_need_no_plain_evaluator(engine, doubted):
+    claim = "P iff all(N(μ) and dominates(λ, μ) for μ in options)"
+    found = assert_agrees(conjecture(claim, "lctr", inside="[140, 2, 1^8]", max_size=None))
+    assert (len(found), doubted) == (151, [])
 
 
 def test_the_error_is_that_of_the_first_member_to_have_one(doubted):
@@ -214,3 +232,61 @@ def test_the_plain_limit_on_steps_is_kept(monkeypatch):
     found = assert_agrees(conjecture("sum(sum(1..size) for p in parts) >= 0"))
     assert found[6].checked == 11
     assert "50 steps" in found[7][1]
+
+
+def test_the_table_is_not_read_past_its_end():
+    assert_agrees(conjecture("g([p + 1 for p in parts]) >= g", "crit", max_size=9))
+
+
+def test_a_rule_in_python_is_asked_only_about_the_members_that_pass_where():
+    asked = []
+
+    def shrink(λ):
+        asked.append(λ)
+        return [λ[1:]] if λ else []
+
+    result = check_conjecture(in_python(shrink, max_size=45, where="rows <= 2"), Solvers())
+    assert (result.status, result.checked) == ("holds", sum(n // 2 + 1 for n in range(46)))
+    assert max(map(len, asked)) == 2
+
+
+def in_python(function, **keys):
+    read = conjecture("g = rows mod 2", **keys)
+    return replace(read, ruleset=replace(read.ruleset, rule=PythonRule("own", function)))
+
+
+@pytest.mark.parametrize(
+    ("read", "largest"),
+    [
+        (conjecture("rows < 3", max_size=300), 158),
+        (conjecture("rows < 3", max_size=10**9), 158),
+        (conjecture("dimension < 3", max_size=100), 83),
+        (conjecture("g < remoteness", max_size=300), 83),
+        (in_python(lambda λ: [], max_size=100), 65),
+    ],
+)
+def test_a_hopeless_size_is_refused_at_once_with_the_largest_that_would_do(read, largest):
+    refusal = check_conjecture(read, Solvers())
+    assert (refusal.status, refusal.checked) == ("error", 0)
+    assert f"the largest size that fits is {largest}" in refusal.message
+    assert check_conjecture(read.up_to(largest + 1), Solvers()).status == "error"
+    if "remoteness" not in read.entry.claim:
+        assert check_conjecture(read.up_to(largest), Solvers()).status == "refuted"
+
+
+def test_too_many_keys_for_the_memory_are_refused(monkeypatch):
+    monkeypatch.setattr("conjecture_lab.solving.memory.free_for", lambda needed: 10_000)
+    result = check_conjecture(conjecture("size determined by λ", max_size=20), Solvers())
+    assert (result.status, result.searched_to) == ("error", 9)
+    assert "the largest size that fits is 9" in result.message
+
+
+@pytest.mark.parametrize("keys", [{}, {"where": "d = 2"}, {"shape": "[n, m]"}])
+def test_arrays_hold_the_plain_values_in_order(keys):
+    selection = conjecture("true", max_size=15, **keys)
+    texts = ["g", "P", "size/2", "2^(5*size)", "(d, parts)", "options", "multiset(blocks)"]
+    texts += ["dimension if is_hook else 0"]
+    nodes = [read_expression(text, selection.scope) for text in texts]
+    batches = list(evaluate_columns(selection, nodes, SOLVERS[3]))
+    assert rows_of(batches) == list(evaluate_over(selection, nodes, SOLVERS[3]))
+    assert [array.dtype.kind for array in batches[-1].values[:4]] == ["i", "b", "O", "O"]

@@ -29,9 +29,6 @@ from conjecture_lab.language.numbers import Logarithm
 from conjecture_lab.language.types import NUMBER, PARTITION, TRUTH, Type
 from conjecture_lab.partitions.partition import Partition
 
-CALL_COST = 100
-"""What a call of a plain function costs, in items."""
-
 # A longer number is left to the plain evaluator, which computes it only where it is needed.
 BITS = 4096
 _STAND_INS: dict[Type, Any] = {NUMBER: 0, TRUTH: False, PARTITION: Partition()}
@@ -59,11 +56,9 @@ def tabulate(
     result: Type,
     *arguments: Column,
     by: list[Array] | None = None,
-    cost: int = 1,
 ) -> Column:
     """A plain function at every entry. `by` is all of the arguments that matters to it."""
     codes, first = group(digits(arguments) if by is None else by)
-    at.spend(cost * CALL_COST * len(first))
     values, failed = [], np.zeros(len(first), np.bool_)
     for index, row in enumerate(to_python(pick(arguments, codes.shape, first))):
         try:
@@ -71,9 +66,10 @@ def tabulate(
         except Exception:  # If a member does come here, the plain evaluator raises it again.
             value = None
         if value is None or _is_large(value):
-            at.spend(CALL_COST * (1 if value is None else 100))
             value, failed[index] = _STAND_INS[result], True
         values.append(value)
+        if index % 16 == 0:
+            at.spend(16)
     if failed.any():
         at.doubt(failed.take(codes))
     if result == PARTITION:

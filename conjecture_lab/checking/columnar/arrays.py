@@ -11,7 +11,7 @@ from conjecture_lab.checking.columnar.chunks import Chunk, Sweep, members_at
 from conjecture_lab.checking.columnar.columns import Column, Many, pick, to_python
 from conjecture_lab.checking.columnar.frames import UnsupportedError
 from conjecture_lab.checking.columnar.ranks import Array
-from conjecture_lab.checking.columnar.support import suits_columns
+from conjecture_lab.checking.columnar.support import require_feasible, suits_columns
 from conjecture_lab.checking.conjecture import Selection
 from conjecture_lab.checking.domains import Member
 from conjecture_lab.checking.plain import blame, evaluate_over
@@ -49,12 +49,12 @@ def evaluate_columns(
     selection: Selection, expressions: Sequence[s.Node], solvers: Solvers
 ) -> Iterator[Batch]:
     """What `plain.evaluate_over` yields, in nonempty batches of bounded length. Any domain."""
+    where = selection.where or s.Truth(True)
+    values = GameValues(selection, solvers, [where, *expressions])
+    require_feasible(selection, values, expressions)
     if not suits_columns(selection.domain):
         yield from _plain_batches(selection, expressions, solvers)
         return
-    where = selection.where or s.Truth(True)
-    values = GameValues(selection, solvers, [where, *expressions])
-    values.require_fit()
     sweep = Sweep(selection, values, expressions)
     passes, plain = evaluator(where), [evaluator(node) for node in expressions]
     for size, _ in selection.domain.layers():

@@ -8,7 +8,8 @@ import numpy as np
 
 from conjecture_lab.checking.columnar.columns import Column
 from conjecture_lab.checking.columnar.evaluation import Compiler
-from conjecture_lab.checking.columnar.frames import BUDGET, Frame, OverBudgetError
+from conjecture_lab.checking.columnar.frames import BUDGET, SECONDS, Frame, OverBudgetError
+from conjecture_lab.checking.columnar.layout import Layout
 from conjecture_lab.checking.columnar.positions import Positions
 from conjecture_lab.checking.columnar.queries import Queries
 from conjecture_lab.checking.columnar.ranks import Array
@@ -17,7 +18,6 @@ from conjecture_lab.checking.domains import Member
 from conjecture_lab.checking.values import GameValues
 from conjecture_lab.compiled import announcing, run_chunks
 from conjecture_lab.language import syntax as s
-from conjecture_lab.partitions.ranking import count
 
 T = TypeVar("T")
 
@@ -53,20 +53,22 @@ class Sweep:
     def __init__(
         self, selection: Selection, values: GameValues, expressions: Sequence[s.Node]
     ) -> None:
-        assert selection.domain.max_size is not None
         where = selection.where
         self._settings = values.solvers.settings
-        self._queries = Queries(
-            values, [*expressions, *filter(None, [where])], selection.domain.max_size
-        )
+        self._layout = Layout(selection.domain)
+        everything = [where, *expressions] if where else expressions
+        self._queries = Queries(values, self._layout, everything, [where] if where else expressions)
         compiler = Compiler(self._queries)
         self._where = where and compiler(where)
         self._expressions = [compiler(node) for node in expressions]
         self._length = LONGEST
+        # Once glibc has freed a block this large it keeps smaller ones, and does not have the
+        # system clear each chunk's arrays afresh. That halves the time.
+        np.empty(31 << 20, np.uint8)
 
     def count(self, size: int) -> int:
         """How many members have this size."""
-        return count(size)
+        return self._layout.count(size)
 
     def run(self, size: int, digest: Callable[[Chunk], T]) -> Iterator[T]:
         """`digest` of each chunk, in order. It is called on other threads."""
@@ -75,8 +77,7 @@ class Sweep:
         total, done = self.count(size), 0
 
         def work(span: range) -> tuple[range, list[T]]:
-            ranks = np.arange(total - 1 - span.start, total - 1 - span.stop, -1)
-            chunk = self._evaluate(size, ranks)
+            chunk = self._evaluate(size, self._layout.ranks(size, span))
             return span, [] if chunk is None else [digest(chunk)]
 
         while done < total:
@@ -102,8 +103,9 @@ class Sweep:
             chunk = self._columns(frame)
         except OverBudgetError:
             return None if len(ranks) > _SHORTEST else Chunk(ranks, [], ranks < 0, ranks)
-        fitting = len(ranks) * (BUDGET // 3) // max(frame.account.spent, 1)
-        self._length = max(min(fitting, 2 * self._length, LONGEST), 1)
+        load = max(2 * frame.account.spent / BUDGET, 6 * frame.account.seconds / SECONDS)
+        if load > 1 or len(ranks) > self._length // 2:
+            self._length = max(min(int(len(ranks) / max(load, 0.5)), LONGEST), _SHORTEST)
         return chunk
 
     def _columns(self, frame: Frame) -> Chunk:

@@ -16,14 +16,16 @@ from conjecture_lab.checking.domains import Member
 from conjecture_lab.checking.plain import blame
 from conjecture_lab.checking.tally import Failure, Tally
 from conjecture_lab.checking.values import GameValues
-from conjecture_lab.errors import LabError
+from conjecture_lab.errors import LabError, LimitError
 from conjecture_lab.language import syntax as s
 from conjecture_lab.language.evaluation import Point, evaluator
 from conjecture_lab.partitions.ranking import unrank
+from conjecture_lab.solving import memory
 
 # A record is one integer: the number of a value, then a size, then a rank.
 _RANK_BITS, _SIZE_BITS = 64, 9
 _MEMBER_BITS = _RANK_BITS + _SIZE_BITS
+_BYTES_A_KEY = 100
 
 
 class _Classes(NamedTuple):
@@ -60,8 +62,19 @@ class DeterminedScanner:
         known = len(self._records)
         for found, doubtful in self._sweep.run(size, _classify):
             self._compare(tally, self._with_plain(found, size, doubtful))
+            self._require_room(size)
         tally.compared = tally.checked - (len(self._records) - known)
         return tally
+
+    def _require_room(self, size: int) -> None:
+        # The dictionary doubles as it grows, so it needs much of its size again.
+        needed = _BYTES_A_KEY * len(self._records)
+        if memory.free_for(needed) < needed:
+            raise LimitError(
+                f"at size {size} there are {len(self._records):,} different keys, and memory is "
+                f"running out: the largest size that fits is {size - 1}",
+                hint="Lower `max_size`.",
+            ).at(self._conjecture.at.location("max_size"))
 
     def _with_plain(self, found: _Classes, size: int, doubtful: Array) -> _Classes:
         """`found`, and a class of its own for each member in doubt that passes `where`."""

@@ -131,9 +131,9 @@ class Compiler:
 
         def compute(at: Frame, *columns: Column) -> Column:
             if isinstance(node, s.SomeK):
-                return arithmetic.tabulate(at, at_numbers, TRUTH, *columns, cost=10)
+                return arithmetic.tabulate(at, at_numbers, TRUTH, *columns)
             small = [arithmetic.within(at, x, -LARGEST_SIZE, LARGEST_SIZE) for x in columns]
-            return arithmetic.tabulate(at, at_numbers, PARTITION, *small or [_FALSE], cost=5)
+            return arithmetic.tabulate(at, at_numbers, PARTITION, *small or [_FALSE])
 
         return self._apply(compute, *inputs)
 

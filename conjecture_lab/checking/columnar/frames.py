@@ -1,7 +1,8 @@
 """Where columns are evaluated: a chunk of members, and the loops that are open around it."""
 
 from collections.abc import Callable, Hashable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from time import thread_time
 from typing import Any, TypeVar
 
 import numpy as np
@@ -13,7 +14,10 @@ from conjecture_lab.checking.columnar.ranks import Array
 T = TypeVar("T")
 
 BUDGET = 8_000_000
-"""The most items that one chunk may handle. It bounds a chunk's memory and time."""
+"""The most items that one chunk may handle. It bounds a chunk's memory."""
+
+SECONDS = 0.6
+"""The most processor time that one chunk may take, so that Ctrl-C is heard."""
 
 
 class UnsupportedError(Exception):
@@ -29,6 +33,11 @@ class Account:
     """What a chunk has cost. It counts every step that the plain evaluator would count."""
 
     spent: int = 0
+    started: float = field(default_factory=thread_time)
+
+    @property
+    def seconds(self) -> float:
+        return thread_time() - self.started
 
 
 class Frame:
@@ -45,14 +54,19 @@ class Frame:
         self.shape: tuple[int, ...] = members.ranks.shape
         self.size = len(members.ranks)
         self.locals: Mapping[str, Any] = {}
-        self.root = self
+        self._root: Frame | None = None
         self._known: dict[Hashable, tuple[Any, Array | None, int]] = {}
         self._subsets: dict[Hashable, tuple[Array, Frame]] = {}
         self._doubt: Array | None = None
 
+    @property
+    def root(self) -> "Frame":
+        """The frame outside all loops. It does not refer to itself, which would keep it alive."""
+        return self._root or self
+
     def spend(self, items: int) -> None:
         self.account.spent += items
-        if self.account.spent > min(BUDGET, limits.RANGE_LENGTH):
+        if self.account.spent > min(BUDGET, limits.RANGE_LENGTH) or self.account.seconds > SECONDS:
             raise OverBudgetError
 
     def doubt(self, where: Array | None) -> None:
@@ -93,7 +107,7 @@ class Frame:
         self.spend(slots * self.size)
         inner = Frame(self.members, self.account)
         inner.shape, inner.size = (slots, *self.shape), slots * self.size
-        inner.locals, inner.root = {**self.locals, **names}, self.root
+        inner.locals, inner._root = {**self.locals, **names}, self.root
         return inner
 
     def subset(self, key: Hashable, chosen: Array) -> tuple[Array, "Frame"]:

@@ -4,7 +4,7 @@ import numpy as np
 
 from conjecture_lab.checking.columnar import kernels
 from conjecture_lab.checking.columnar.aggregates import slot_numbers
-from conjecture_lab.checking.columnar.columns import Many
+from conjecture_lab.checking.columnar.columns import Many, ordinals
 from conjecture_lab.checking.columnar.frames import Frame
 from conjecture_lab.checking.columnar.positions import Positions
 from conjecture_lab.checking.columnar.ranks import Array, addresses, counts_for, scratch, unrank
@@ -73,8 +73,8 @@ class Moves:
         which, sizes, ranks = runs.follow(0, owners, np.full(len(owners), START))
         if not len(which):
             return _blank(at, 1, members)
-        owners, places = owners.take(which), addresses(sizes, ranks)
-        keys = owners * (int(places.max()) + 1) + places
+        owners = owners.take(which)
+        keys, _ = ordinals([owners, addresses(sizes, ranks)])
         order = keys.argsort()
         order = order[np.diff(keys.take(order), prepend=-1) > 0]
         owners = owners.take(order)

@@ -1,15 +1,106 @@
-"""What columns can do, known without importing them."""
+"""What columns can do, and what nothing can, known before any work and without numpy."""
 
-from conjecture_lab.checking.domains import AllPartitions, Domain
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
+
+from conjecture_lab.checking.conjecture import Selection
+from conjecture_lab.checking.domains import AllPartitions, Domain, Inside
+from conjecture_lab.checking.values import NEEDS_GRUNDY, GameValues
+from conjecture_lab.errors import LimitError
+from conjecture_lab.language import syntax as s
+from conjecture_lab.partitions.enumeration import count_inside
+from conjecture_lab.partitions.ranking import count
+from conjecture_lab.solving import memory
 
 LARGEST_SIZE = 300
 """Of a partition in a column. Its address fits in 64 bits, and twice its size in 16."""
 
 NEEDS_OPTIONS = frozenset({"terminal", "options", "winning_options", "winning_moves"})
 
+MOST_BY_COLUMNS = 10**12
+"""The partitions in a domain: hours of work at the very best."""
+
+MOST_ONE_BY_ONE = 200_000_000
+"""The partitions in a domain, if the plain evaluator is sure to see them all: hours again."""
+
+# What a search in Python keeps for each partition.
+_BYTES_A_POSITION = 250
 # Up to this size the plain evaluator has finished before columns have started.
 _TINY_SIZE = 14
+# The same for the members of an `inside`, which have more sizes among them.
+_FEW = 5_000
+# Up to this size nothing is refused.
+_MODEST_SIZE = 50
 
 
 def suits_columns(domain: Domain) -> bool:
-    return isinstance(domain, AllPartitions) and _TINY_SIZE < domain.max_size <= LARGEST_SIZE
+    if isinstance(domain, Inside):
+        last = last_size(domain)
+        return last <= LARGEST_SIZE and count_inside(domain.outer, last, _FEW) > _FEW
+    return isinstance(domain, AllPartitions) and domain.max_size > _TINY_SIZE
+
+
+def last_size(domain: Domain) -> int:
+    outer = domain.outer.size if isinstance(domain, Inside) else None
+    return min(size for size in (outer, domain.max_size) if size is not None)
+
+
+def require_feasible(
+    selection: Selection, values: GameValues, expressions: Sequence[s.Node]
+) -> None:
+    """Refuse at once a `max_size` that is out of reach, naming the largest that is not."""
+    domain = selection.domain
+    if not isinstance(domain, AllPartitions) or domain.max_size <= _MODEST_SIZE:
+        values.require_fit()
+        return
+    from conjecture_lab.checking.columnar.features import COLUMN_FEATURES
+    from conjecture_lab.solving.table import has_table
+
+    limits = []
+    for tree in [selection.where] if selection.where else expressions:
+        for node in always_evaluated(tree):
+            if isinstance(node, s.Feature) and node.name not in COLUMN_FEATURES:
+                limits.append(_one_by_one(f"`{node.name}`"))
+            elif not isinstance(node, s.Query):
+                continue
+            elif has_table(values.solver(node.game, node.play).rule):
+                if node.name not in NEEDS_GRUNDY | NEEDS_OPTIONS:
+                    limits.append(_one_by_one(f"`{node.name}`"))
+            elif node.position == s.Current() and node.name not in NEEDS_OPTIONS - NEEDS_GRUNDY:
+                most = memory.search_budget() // _BYTES_A_POSITION
+                limits.append((most, f"a rule in Python is solved for at most {most:,} partitions"))
+            else:
+                limits.append(_one_by_one("this game"))
+    if limits:
+        _require_at_most(domain.max_size, *min(limits))
+    values.require_fit()
+    reason = f"a search covers at most {MOST_BY_COLUMNS:,} partitions"
+    _require_at_most(domain.max_size, MOST_BY_COLUMNS, reason)
+
+
+def _one_by_one(what: str) -> tuple[int, str]:
+    reason = f"{what} is computed one partition at a time, for at most {MOST_ONE_BY_ONE:,}"
+    return MOST_ONE_BY_ONE, reason
+
+
+def _require_at_most(max_size: int, most: int, reason: str) -> None:
+    totals = accumulate(map(count, range(max_size + 1)))
+    if (too_large := next((n for n, total in enumerate(totals) if total > most), None)) is not None:
+        raise LimitError(
+            f"size {max_size} is out of reach, as {reason}: "
+            f"the largest size that fits is {max(too_large - 1, _MODEST_SIZE)}",
+            hint="Lower `max_size`, or search a family with `shape` or `inside`.",
+        )
+
+
+def always_evaluated(node: s.Node) -> Iterator[s.Node]:
+    """The parts of `node` that no short circuit can skip."""
+    yield node
+    match node:
+        case s.Logic("and" | "or" | "implies", first) | s.Conditional(first):
+            yield from always_evaluated(first)
+        case s.Comprehension(_, clauses):
+            yield from always_evaluated(clauses[0].source)
+        case _:
+            for child in s.children(node):
+                yield from always_evaluated(child)
