@@ -54,6 +54,14 @@ def _between(low: Bound, high: Bound, *operands: Any) -> Any:
     return Open(merged(*operands).causes, low, high)
 
 
+def _times(x: Bound, y: Bound) -> Bound:
+    if x == 0 or y == 0:
+        return 0
+    if isinstance(x, float) or isinstance(y, float):
+        return math.inf if (x > 0) == (y > 0) else -math.inf
+    return x * y
+
+
 def arithmetic(operator: str, left: Any, right: Any) -> Any:
     """`left operator right`, where one or both are open. `min` and `max` count as operators."""
     first, second = _bounds(left), _bounds(right)
@@ -65,7 +73,7 @@ def arithmetic(operator: str, left: Any, right: Any) -> Any:
     if operator == "-":
         return _between(a - d, b - c, left, right)
     if operator == "*":
-        corners = [x * y if x and y else 0 for x in first for y in second]
+        corners = [_times(x, y) for x in first for y in second]
         return _between(min(corners), max(corners), left, right)
     if operator in ("min", "max"):
         choose = min if operator == "min" else max
@@ -116,4 +124,6 @@ def choice(condition: Any, then: Any, otherwise: Any) -> Any:
         return then if condition else otherwise
     if condition.defined and not isinstance(then, Open) and then == otherwise:
         return then
-    return merged(condition, then, otherwise)
+    # An open value counts as defined only if it is a truth value or a rational number.
+    plain = all(isinstance(x, bool) or _bounds(x) for x in (then, otherwise))
+    return merged(condition, then, otherwise, defined=plain)

@@ -5,24 +5,26 @@ a word at which it does not is the next one to learn from.
 """
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import cache
 from itertools import product
 from typing import Any
 
 from aalpy.learning_algs import run_KV
 
-from conjecture_lab.partitions.enumeration import count_inside
+from conjecture_lab.errors import LimitError
+from conjecture_lab.games.rule import Play, Rule
 from conjecture_lab.partitions.partition import Partition
 from conjecture_lab.proving.automata.budget import (
     BudgetError,
     TooManyStatesError,
-    seconds_left,
     watch_clock,
 )
 from conjecture_lab.proving.automata.knowledge import Values
 from conjecture_lab.proving.automata.machines import Lazy, Machine, joined, minimal, shortest_word
 from conjecture_lab.proving.automata.moves import transducer
 from conjecture_lab.proving.automata.words import R, U, Word, partition_of
+from conjecture_lab.settings import Progress, Settings
 from conjecture_lab.solving.solver import Solver
 
 Membership = Callable[[Partition], bool]
@@ -30,24 +32,37 @@ Membership = Callable[[Partition], bool]
 SAMPLE_LENGTH = 12
 """Every word up to this length is tried on a guess before a proof is."""
 
-_SMALL_REACH = 2_000
-_TABLE_SIZE = 66
-_REACH_A_SECOND = 20_000
+_TABLE_SIZE = (SAMPLE_LENGTH // 2) ** 2
 
 
-def grundy_of(solver: Solver) -> Callable[[Partition], int]:
-    """The solver's values, with a `BudgetError` where one would take too long."""
+class _Watch(Progress):
+    """Stops a solver at its first report past the time limit."""
+
+    def __init__(self, inner: Progress) -> None:
+        self.inner = inner
+
+    def update(self, task: str, done: int, total: int | None) -> None:
+        watch_clock()
+
+    def notice(self, text: str) -> None:
+        self.inner.notice(text)
+
+
+def grundy_of(rule: Rule, play: Play, settings: Settings) -> Callable[[Partition], int]:
+    """The solver's values, with a `BudgetError` where one is out of reach."""
+    solver = Solver(rule, play, replace(settings, progress=_Watch(settings.progress)))
 
     @cache
     def grundy(λ: Partition) -> int:
         watch_clock()
-        if λ.size <= 36 or (
-            λ.size <= _TABLE_SIZE and count_inside(λ, λ.size, _SMALL_REACH) > _SMALL_REACH
-        ):
-            solver.cover(λ.size)
-        elif count_inside(λ, λ.size, most := int(min(seconds_left(), 60) * _REACH_A_SECOND)) > most:
-            raise BudgetError(f"the learner asked for the value of {λ}, which is too large")
-        return solver.grundy(λ)
+        try:
+            if λ.size <= _TABLE_SIZE:
+                solver.cover(λ.size, goal=_TABLE_SIZE)
+            return solver.grundy(λ)
+        except BudgetError:
+            raise
+        except LimitError:
+            raise BudgetError(f"the learner needs the value of {λ}, which is too large") from None
 
     return grundy
 

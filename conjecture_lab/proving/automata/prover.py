@@ -8,6 +8,7 @@ from conjecture_lab.checking.conjecture import Conjecture
 from conjecture_lab.checking.domains import AllPartitions, Member
 from conjecture_lab.checking.results import Proof
 from conjecture_lab.checking.tally import Failure
+from conjecture_lab.games.rule import Rule
 from conjecture_lab.language import syntax as s
 from conjecture_lab.language.types import TRUTH
 from conjecture_lab.partitions.partition import Partition
@@ -17,23 +18,26 @@ from conjecture_lab.proving.automata.budget import (
     STATES,
     BudgetError,
     NoTransducerError,
-    OutOfTimeError,
+    seconds_left,
     time_limit,
 )
 from conjecture_lab.proving.automata.certificate import Claim, certify, parse_certificate
 from conjecture_lab.proving.automata.claims import compile_expression
 from conjecture_lab.proving.automata.knowledge import Knowledge, Level, Values
-from conjecture_lab.proving.automata.learning import grundy_of, learn_level
-from conjecture_lab.proving.automata.machines import Machine, combine, smallest_partition
+from conjecture_lab.proving.automata.learning import grundy_of, learn_level, sample
+from conjecture_lab.proving.automata.machines import Machine, combine, constant, smallest_partition
 from conjecture_lab.proving.automata.moves import transducer
 from conjecture_lab.proving.automata.strategy import learn_strategy
 from conjecture_lab.proving.automata.verifier import verify
 from conjecture_lab.proving.automata.wording import drawn, sections
+from conjecture_lab.proving.automata.words import partition_of
 from conjecture_lab.proving.statement import statement
 from conjecture_lab.solving.solver import Solvers
 
 CERTIFICATE = "certificate.json"
 _VALUES = 16
+_SHARE = 0.5
+"""Of the time that is left, what one whole set may take."""
 
 
 def attempt(conjecture: Conjecture, solvers: Solvers, seconds: float) -> Attempt:
@@ -46,7 +50,7 @@ def attempt(conjecture: Conjecture, solvers: Solvers, seconds: float) -> Attempt
         with time_limit(seconds):
             return search.run()
     except NoTransducerError as error:
-        return search.failure(f"the moves have no transducer: {error.message}")
+        return search.failure(f"the lab has no transducer for the moves: {error.message}")
     except BudgetError as error:
         return search.failure(error.message)
 
@@ -55,21 +59,21 @@ class _Search:
     def __init__(self, conjecture: Conjecture, solvers: Solvers) -> None:
         self.conjecture = conjecture
         self.where = conjecture.where or s.Truth(True, type=TRUTH)
+        self.whole = s.Logic("implies", self.where, conjecture.claim, type=TRUTH)
         self.knowledge = Knowledge(conjecture.ruleset.name, conjecture.play, self._find)
-        self.grundy = cache(lambda values: grundy_of(solvers.get(values.rule, values.play)))
+        self.grundy = cache(lambda values: grundy_of(values.rule, values.play, solvers.settings))
         self.suspect: Partition | None = None
         self.stuck: dict[Values, str] = {}
 
-    def _find(self, name: str) -> Any:
+    def _find(self, name: str) -> Rule:
         own = self.conjecture.ruleset
         rule = own.rule if name == own.name else self.conjecture.catalogue.find(name).rule
         transducer(rule)
         return rule
 
     def run(self) -> Attempt:
-        whole = s.Logic("implies", self.where, self.conjecture.claim, type=TRUTH)
         while True:
-            truth = compile_expression(whole, self.knowledge)
+            truth = compile_expression(self.whole, self.knowledge)
             first = smallest_partition(truth, lambda value: value is not True)
             if first is None:
                 return self._success()
@@ -89,9 +93,8 @@ class _Search:
             self.stuck[values] = f"the values below {_VALUES} do not settle the claim"
             return
         try:
-            values.levels.append(Level(learn_level(values, self.grundy(values), STATES)))
-        except OutOfTimeError:
-            raise
+            with time_limit(seconds_left() * _SHARE):
+                values.levels.append(Level(learn_level(values, self.grundy(values), STATES)))
         except BudgetError as error:
             self.stuck[values] = error.message
 
@@ -101,7 +104,7 @@ class _Search:
         if any(isinstance(cause, str) for v in truth.outputs for cause in getattr(v, "causes", ())):
             return False
         for values in wanted:
-            if all(level.whole for level in values.levels):
+            if all(level.whole for level in values.levels) and self._would_help(values):
                 try:
                     part = learn_strategy(values, self.grundy(values), needed)
                 except BudgetError as error:
@@ -110,6 +113,18 @@ class _Search:
                     values.levels.append(Level(part, whole=False))
                     return True
         return False
+
+    def _would_help(self, values: Values) -> bool:
+        """Whether, at small positions, knowing who has the next value would settle the claim."""
+        k, truths = len(values.levels), {}
+        for has_value in False, True:
+            values.levels.append(Level(constant(has_value)))
+            try:
+                truths[has_value] = compile_expression(self.whole, self.knowledge)
+            finally:
+                values.levels.pop()
+        small = map(partition_of, sample())
+        return not any(isinstance(truths[self.grundy(values)(λ) == k].at(λ), Open) for λ in small)
 
     def _reasons(self, causes: frozenset[Any]) -> Iterator[str]:
         yield from sorted(cause for cause in causes if isinstance(cause, str))
@@ -123,17 +138,14 @@ class _Search:
         if set(compile_expression(self.where, self.knowledge).outputs) == {False}:
             return Attempt(reason="no partition of any size passes `where`")
         entry, knowledge = self.conjecture.entry, self.knowledge
+        used = {node.name for node in s.walk(self.whole) if isinstance(node, s.Named)}
         theorem = Claim(
             game=knowledge.game,
             play=knowledge.play,
-            let=entry.let,
+            let={name: text for name, text in entry.let.items() if name in used},
             where=entry.where,
             claim=entry.claim,
         )
-        # The verifier reads all of the entry's text, even a `let` that the claim does not use.
-        for tree in self.conjecture.scope.names.values():
-            for query in (node for node in s.walk(tree) if isinstance(node, s.Query)):
-                knowledge.rule(query.game)
         text = certify(knowledge, theorem).text()
         if not (verdict := verify(parse_certificate(text))):
             return Attempt(reason=f"the verifier rejected the certificate: {verdict.reason}")

@@ -7,7 +7,14 @@ from typing import Any
 
 from conjecture_lab.partitions.partition import Partition
 from conjecture_lab.proving.automata.budget import WORKING_STATES, BudgetError, watch_clock
-from conjecture_lab.proving.automata.machines import Lazy, Machine, Reader, minimal, padded
+from conjecture_lab.proving.automata.machines import (
+    Lazy,
+    Machine,
+    Reader,
+    minimal,
+    on_partitions,
+    padded,
+)
 from conjecture_lab.proving.automata.words import R, U, Word, partition_of, word_of
 
 Edge = tuple[Any, Word]
@@ -79,6 +86,40 @@ class Transducer:
         """The positions with a move into a set."""
         found = self.over_options(accepted)
         return minimal(Lazy(found.start, found.step, lambda state: True in found.output(state)))
+
+    def image(self, accepted: Machine) -> Machine:
+        """The options of the positions in a set."""
+        # A node has the states of the transducer and of `accepted`, the letter last read, and
+        # what is still to be written.
+        Node = tuple[int, int, int | None, Word]
+
+        @cache
+        def silent(node: Node) -> list[Node]:
+            state, q, last, owed = node
+            return [
+                (target, accepted.step(q, letter), letter, written)
+                for letter in (() if owed else (R,) if last is None else (R, U))
+                for target, written in self.edges[state][letter]
+            ]
+
+        def closure(nodes: Iterable[Node], padding: int | None = None) -> frozenset[Node]:
+            found = set(pending := list(nodes))
+            while pending:
+                node = pending.pop()
+                skipped = [(*node[:3], node[3][1:])] if node[3][:1] == (padding,) else []
+                pending += (new := {*silent(node), *skipped} - found)
+                found |= new
+            return frozenset(found)
+
+        def ends(node: Node) -> bool:
+            state, q, last, owed = node
+            return not owed and last == U and state in self.finals and accepted.output(q)
+
+        return on_partitions(
+            closure(((state, accepted.start, None, ()) for state in self.starts), U),
+            lambda nodes, x: closure((*n[:3], n[3][1:]) for n in nodes if n[3][:1] == (x,)),
+            lambda nodes: any(map(ends, closure(nodes, R))),
+        )
 
     def move_into(self, accepted: Machine, λ: Partition) -> Partition | None:
         """An option of λ in the set, in time linear in its boundary however many it has."""

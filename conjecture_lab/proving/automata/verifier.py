@@ -19,7 +19,7 @@ from conjecture_lab.language import syntax as s
 from conjecture_lab.language.scope import Scope, require_name
 from conjecture_lab.language.typecheck import read_expression
 from conjecture_lab.language.types import PARTITION, TRUTH, Type
-from conjecture_lab.proving.automata.budget import NoTransducerError
+from conjecture_lab.proving.automata.budget import BudgetError, NoTransducerError, OutOfTimeError
 from conjecture_lab.proving.automata.certificate import Certificate, Claim, ValueSet
 from conjecture_lab.proving.automata.claims import compile_expression
 from conjecture_lab.proving.automata.knowledge import Knowledge, Level, Values
@@ -76,6 +76,10 @@ def verify(certificate: Certificate) -> Verdict:
             raise _RejectedError("it has neither an automaton nor a claim")
     except (_RejectedError, NoTransducerError) as error:
         return Verdict(False, rules=described, reason=error.message)
+    except OutOfTimeError:
+        raise
+    except BudgetError as error:
+        return Verdict(False, rules=described, reason=f"it cannot be checked: {error.message}")
     return Verdict(True, tuple(established), described)
 
 
@@ -150,6 +154,8 @@ def _check_theorem(theorem: Claim, knowledge: Knowledge) -> str:
 def _with_move(rule: Rule, target: Machine) -> DFA:
     """The tight words with a move to a word that `target` accepts."""
     moves, states = transducer(rule), range(len(target))
+    # automata-lib has no limit on states; this construction of the same set has.
+    moves.into(target)
     transitions: dict[Any, dict[str, set[tuple[int, int]]]] = {
         (t, q): {
             letter: {(after, target.run(written, q)) for after, written in edges}

@@ -1,0 +1,128 @@
+"""The automaton of a game's P-positions, and the checking of certificates."""
+
+import json
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from conjecture_lab.api.games import Game
+from conjecture_lab.api.games import game as find_game
+from conjecture_lab.errors import InputError, LimitError, Location
+from conjecture_lab.language.names import read_play
+from conjecture_lab.partitions.partition import Partition
+from conjecture_lab.proving.automata import budget, verifier
+from conjecture_lab.proving.automata.certificate import certify, load_certificate
+from conjecture_lab.proving.automata.knowledge import Knowledge
+from conjecture_lab.proving.automata.moves import transducer
+from conjecture_lab.proving.automata.verifier import Verdict
+from conjecture_lab.proving.automata.words import LETTERS
+
+
+class Automaton:
+    """The least automaton for the positions of one value, proved right for every partition.
+
+    Get one from `automaton`. It starts in state 0 and reads the boundary from bottom left to top
+    right; `transitions[state]` is where it goes on a step right (R), and on a step up (U).
+    """
+
+    def __init__(self, game: Game, value: int, knowledge: Knowledge) -> None:
+        values = knowledge.values(None, None)
+        self.game, self.play, self.value = game, knowledge.play, value
+        self.name = values.describe(value)
+        self._knowledge, self._machine = knowledge, values.levels[value].accepted
+        self.transitions = self._machine.transitions
+        self.accepting = tuple(q for q, accepts in enumerate(self._machine.outputs) if accepts)
+
+    @property
+    def states(self) -> int:
+        return len(self.transitions)
+
+    def accepts(self, position: object) -> bool:
+        """Whether a position has the value, in time linear in its rows and columns."""
+        return bool(self._machine.at(self._partition(position)))
+
+    def move_from(self, position: object) -> Partition | None:
+        """An option that has the value, if there is one: for value 0, a winning move."""
+        return transducer(self.game.rule).move_into(self._machine, self._partition(position))
+
+    def generating_function(self, seconds: float = budget.SECONDS) -> Any:
+        """The sum of `x**rows * y**columns` over the positions, as a sympy rational function."""
+        from conjecture_lab.proving.automata.series import generating_function
+
+        try:
+            with budget.time_limit(seconds):
+                return generating_function(self._machine)
+        except budget.OutOfTimeError:
+            raise LimitError(f"the generating function takes more than {seconds:g} s") from None
+
+    def certificate(self) -> str:
+        """The text of a file that `verify` checks."""
+        return certify(self._knowledge).text()
+
+    def to_dot(self) -> str:
+        """The automaton for Graphviz."""
+        label = json.dumps(f"The {self.name}", ensure_ascii=False)
+        lines = [f"label={label}", "rankdir=LR", "node [shape=circle]", "start [shape=point]"]
+        lines += [f"{state} [shape=doublecircle]" for state in self.accepting]
+        lines += ["start -> 0"]
+        for state, (right, up) in enumerate(self.transitions):
+            edges = {right: "R, U"} if right == up else {right: "R", up: "U"}
+            lines += [f'{state} -> {target} [label="{text}"]' for target, text in edges.items()]
+        return "digraph {\n" + "".join(f"  {line};\n" for line in lines) + "}\n"
+
+    def to_dict(self) -> dict[str, Any]:
+        """The automaton as `conjlab automaton --json` prints it."""
+        return {
+            "states": self.states,
+            "alphabet": list(LETTERS),
+            "start": 0,
+            "accepting": list(self.accepting),
+            "transitions": [list(row) for row in self.transitions],
+        }
+
+    def _partition(self, position: object) -> Partition:
+        return Partition.unchecked(self.game.position(position))
+
+    def __repr__(self) -> str:
+        return f"<automaton of {self.states} states for the {self.name}>"
+
+
+def automaton(
+    game: str | Game,
+    play: str = "normal",
+    *,
+    value: int = 0,
+    states: int = budget.STATES,
+    seconds: float = budget.SECONDS,
+) -> Automaton:
+    """Learn and prove the automaton for the P-positions, or for those of another `value`.
+
+    Past the budget of `states` or `seconds`, or for a rule that is not regular, a `LabError` says
+    what stood in the way.
+
+    >>> corners = automaton("corners")
+    >>> corners.states, corners.accepts("[1000^1000]")
+    (5, True)
+    """
+    from conjecture_lab.proving.automata.discovery import discover
+
+    if value < 0 or states < 1 or not seconds > 0:
+        raise InputError("`value` is at least 0, `states` at least 1, and `seconds` more than 0")
+    found = find_game(game)
+    knowledge = Knowledge(found.name, read_play(play), lambda _: found.rule)
+    discover(knowledge.values(None, None), value, states, seconds, found.solvers.settings)
+    if not (verdict := verifier.verify(certify(knowledge))):
+        raise AssertionError(f"the verifier rejects a learned automaton: {verdict.reason}")
+    return Automaton(found, value, knowledge)
+
+
+def verify(certificate: str | PathLike[str]) -> Verdict:
+    """Check a certificate file, with no learner and no solver. The verdict is true if it is valid.
+
+    It has what was `established`, or the `reason` that nothing was.
+    """
+    path = Path(certificate)
+    try:
+        return verifier.verify(load_certificate(path))
+    except InputError as error:
+        raise error.at(Location(str(path))) from None
