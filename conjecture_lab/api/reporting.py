@@ -15,7 +15,8 @@ from conjecture_lab.checking.conjecture import Conjecture
 from conjecture_lab.checking.file import Source
 from conjecture_lab.checking.results import Result, Results
 from conjecture_lab.errors import InputError, suggest
-from conjecture_lab.partitions.partition import Partition, show
+from conjecture_lab.partitions.notation import read_partition
+from conjecture_lab.partitions.partition import show
 from conjecture_lab.reporting.budget import Budget
 from conjecture_lab.reporting.folder import Folder
 from conjecture_lab.reporting.pictures import Picture
@@ -62,6 +63,7 @@ def report(
         raise InputError(f"a budget is a number of seconds, at least 0, not {budget}")
     folder, games = Folder(Path(out)), list(games)
     folder.require_free(FIXED_FILES)
+    ids = [only] if isinstance(only, str) else list(only)
     settings = settings or Settings()
     seconds = Budget(budget, settings.progress)
     saved = read_saved(Path(source)) if isinstance(source, str | PathLike) else None
@@ -70,16 +72,18 @@ def report(
             if prove or max_size is not None:
                 hint = "Name the conjecture file instead."
                 raise InputError("saved results cannot be proved, or checked further", hint=hint)
-            results = _chosen(given, [only] if isinstance(only, str) else list(only))
+            results = _chosen(given, ids)
             conjectures = conjectures_of(results, own_games(games))
         else:
-            file = open_file(given, only, max_size, games)
+            whole = open_file(given, (), max_size, games)
+            file = whole.only(ids)
             conjectures = [e if isinstance(e, Conjecture) else None for e in file.entries]
             decide = None
             if prove:
                 from conjecture_lab.proving.prover import prove_conjecture
 
-                decide = partial(prove_conjecture, others=[c for c in conjectures if c])
+                others = [entry for entry in whole.entries if isinstance(entry, Conjecture)]
+                decide = partial(prove_conjecture, others=others)
             results = check_file(file, solvers, on_result, decide)
             seconds.interrupted = results.exit_status == 130
         found = study(results, conjectures, solvers, seconds)
@@ -123,10 +127,10 @@ def diagram_latex(
 
 def _picture(position: object, to: object, game: str | Game | None) -> Picture:
     if game is None:
-        start = Partition.parse(position)
+        start = read_partition(position)
         if to is None:
             return Picture(start)
-        if (move := Picture(Partition.parse(to), before=start)).removed is None:
+        if (move := Picture(read_partition(to), before=start)).removed is None:
             raise InputError(f"{move} does not lie inside {start}")
         return move
     found = find_game(game)

@@ -271,10 +271,10 @@ def _spend(at: Point, steps: int) -> None:
 
 
 def _bulk(value: Any) -> int:
-    """The extra steps that a large item counts for, so that steps bound memory too."""
+    """The extra steps that a large item counts for, so that steps bound memory and time."""
     if isinstance(value, tuple | frozenset):
         return len(value) // 8
-    return value.numerator.bit_length() // 256 if hasattr(value, "numerator") else 0
+    return value.numerator.bit_length() // 256 * 8 if hasattr(value, "numerator") else 0
 
 
 def _comprehension(node: s.Comprehension) -> Callable[[Point], Iterator[Any]]:

@@ -101,7 +101,8 @@ def _text(text: str) -> str:
 
 def _after(left: str, right: str) -> str:
     """The two in a row, kept apart where the second would lengthen a command's name."""
-    return f"{left} {right}" if re.search(r"\\[A-Za-z]+$", left) else left + right
+    joins = right[:1].isalnum() and re.search(r"\\[A-Za-z]+$", left)
+    return f"{left} {right}" if joins else left + right
 
 
 def _joined(items: tuple[Box, ...]) -> str:

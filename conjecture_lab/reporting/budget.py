@@ -8,11 +8,10 @@ from conjecture_lab.checking.explain import DisagreementError
 from conjecture_lab.errors import LabError
 from conjecture_lab.settings import Progress
 
-OUT_OF_TIME = "its share of the time budget ran out"
-
 _LARGEST_SHARE = 1 / 8
 # Most tasks need far less than an equal share, so those that need more may take several.
 _SHARES = 4
+_LONGEST_OVERRUN = 1
 
 
 class _OutOfTimeError(Exception):
@@ -29,17 +28,30 @@ class Budget(Progress):
         self.interrupted = False
         self._progress = progress
         self._deadline = math.inf
+        self._paused: float | None = None
 
     def update(self, task: str, done: int, total: int | None) -> None:
         self.check()
         self._progress.update(task, done, total)
 
+    def announce(self, task: str, done: int, total: int) -> None:
+        """Progress between tasks, where Ctrl-C is to end the study and not the report."""
+        try:
+            self._progress.update(task, done, total)
+        except KeyboardInterrupt:
+            self.interrupted = True
+
     def notice(self, text: str) -> None:
+        # A first run says that it is compiling. That time is not the task's.
+        self._paused = self._paused or time.monotonic()
         self._progress.notice(text)
 
     @property
     def allowed(self) -> float:
         """The seconds that the running task has left."""
+        if self._paused is not None:
+            self._deadline += time.monotonic() - self._paused
+            self._paused = None
         return self._deadline - time.monotonic()
 
     def check(self) -> None:
@@ -53,12 +65,11 @@ class Budget(Progress):
         self.tasks = max(self.tasks - 1, 1)
         if self.interrupted or share <= 0:
             return "the report was interrupted" if self.interrupted else "no time budget was left"
-        start = time.monotonic()
-        self._deadline = start + share
+        self._deadline, self._paused = time.monotonic() + share, None
         try:
             task()
         except _OutOfTimeError:
-            return OUT_OF_TIME
+            return "its share of the time budget ran out"
         except KeyboardInterrupt:
             self.interrupted = True
             return "the report was interrupted"
@@ -67,7 +78,7 @@ class Budget(Progress):
         except LabError as error:
             return error.message
         finally:
+            # One step that cannot be stopped, such as a compilation, must not starve later tasks.
+            self.left -= share + min(-self.allowed, _LONGEST_OVERRUN)
             self._deadline = math.inf
-            # A first run compiles its kernels, and that must not starve every later task.
-            self.left -= min(time.monotonic() - start, 2 * share)
         return None

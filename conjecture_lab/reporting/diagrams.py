@@ -93,7 +93,7 @@ def young_svg(
         ("crosses", crosses, _stroke("#a84300", thin * 1.2)),
         ("outline", outline, _stroke(svg.INK, thick)),
         ("block-edges", blocks, _stroke(svg.BLUE, thick * 1.3)),
-        ("corners", dots * marks, _stroke(svg.INK, max(cell / 3, 3)) + ' stroke-linecap="round"'),
+        ("corners", dots * marks, _stroke(svg.INK, max(cell / 3, 5)) + ' stroke-linecap="round"'),
     ]
     body = [f'<path class="{kind}" d="{path}" {paint}/>' for kind, path, paint in layers if path]
     body += [svg.text(cell * at, -9, f"‹{n}›", 11) for at, n in across.gaps]

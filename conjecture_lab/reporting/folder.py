@@ -21,7 +21,7 @@ def slugs(names: Iterable[str]) -> dict[str, str]:
     taken: set[str] = set()
     for name in dict.fromkeys(names):
         slug = re.sub(r"[^a-z0-9_]+", "-", name.lower())[:60].strip("-")
-        if slug != name or _RESERVED.fullmatch(slug):
+        if not slug or slug != name or _RESERVED.fullmatch(slug):
             slug = f"{slug}-{_digest(name.encode(errors='replace'))[:6]}".lstrip("-")
         while slug in taken:
             slug += "-"
@@ -68,7 +68,7 @@ class Folder:
         self._save(new)
 
     def _is_inside(self, name: str) -> bool:
-        steps = [self.path / step for step in (name, *Path(name).parents[:-1])]
+        steps = [self.path / step for step in (Path(name), *Path(name).parents[:-1])]
         return (
             _OWN_PATH.fullmatch(name) is not None
             and not any(step.is_symlink() for step in steps)

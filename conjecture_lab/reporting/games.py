@@ -109,9 +109,9 @@ def _census(selection: Selection, solver: Solver, budget: Budget) -> Iterator[Ce
             budget.check()
         return
     last = _TABLE_SIZE if isinstance(solver.rule.space, TupleSpace) else _PLAIN_SIZE
-    subject, seen = Subject(game=selection.ruleset.name, max_size=last), 0
     if isinstance(space := solver.rule.space, TupleSpace) and len(space.coordinates) > 3:
-        subject = subject.model_copy(update={"max_size": max(2, 48 // len(space.coordinates))})
+        last = max(2, 48 // len(space.coordinates))
+    subject, seen = Subject.model_validate({"game": selection.ruleset.name, "max_size": last}), 0
     for size, members in read_selection(subject, selection.catalogue).domain.layers():
         values = []
         for member in members:
@@ -123,7 +123,7 @@ def _census(selection: Selection, solver: Solver, budget: Budget) -> Iterator[Ce
 
 
 def _grid(side: int) -> Iterator[tuple[int, int]]:
-    return product(range(1, side + 1), repeat=2)
+    return product(range(1, side + 1), range(1, side + 1))
 
 
 def _partition_maps() -> list[HeatMap]:
@@ -140,7 +140,7 @@ def _partition_maps() -> list[HeatMap]:
 def _state_maps(space: TupleSpace) -> list[HeatMap]:
     """The first two coordinates, with the rest fixed where that leaves the most states."""
     names = space.coordinates
-    cells = list(product(range(12), repeat=2))
+    cells = list(product(range(12), range(12)))
     if len(names) == 1:
         line = {(10 * i, j): (10 * i + j,) for i, j in product(range(10), repeat=2)}
         maps = [HeatMap("States", f"[{names[0]}], {names[0]} = i + j", ("i", "j"), dict(line))]

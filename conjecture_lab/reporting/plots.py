@@ -4,19 +4,20 @@ import io
 import re
 from collections.abc import Mapping
 from functools import lru_cache
+from typing import Any
 
 from conjecture_lab.errors import InputError
 from conjecture_lab.reporting import svg
 
 # Okabe and Ito's colours for colour-blind readers, each with a dash pattern of its own.
 _STYLES = [(svg.BLUE, "-"), (svg.VERMILION, "--"), ("#009e73", "-."), ("#cc79a7", ":")]
-_SETTINGS = {
+_SETTINGS: dict[Any, object] = {
     "svg.fonttype": "none", "svg.hashsalt": "conjlab", "font.size": 10, "text.parse_math": False,
     "text.usetex": False, "axes.spines.top": False, "axes.spines.right": False,
     "axes.spines.left": False, "axes.edgecolor": svg.MUTED, "axes.labelcolor": svg.MUTED,
     "text.color": svg.MUTED, "xtick.color": svg.MUTED, "ytick.color": svg.MUTED,
     "xtick.major.size": 0, "ytick.major.size": 0, "grid.color": svg.LINE, "axes.grid": True,
-    "axes.grid.axis": "y",
+    "axes.grid.axis": "y", "xtick.major.pad": 6, "savefig.bbox": None,
 }  # fmt: skip
 _Line = tuple[str, tuple[tuple[float, float], ...]]
 
@@ -31,7 +32,7 @@ def plot_svg(
 ) -> str:
     """A line for each named series of points `{x: y}`, with a legend if there are several.
 
-    With `log`, points at 0 are left out. With `percent`, y is a share from 0 to 1.
+    With `log`, the scale is logarithmic from 1 up. With `percent`, y is a share from 0 to 1.
     """
     lines = tuple((name, tuple(sorted(points.items()))) for name, points in series.items())
     return _plot(lines, x_name, y_name, log, percent)
@@ -49,15 +50,15 @@ def _plot(lines: tuple[_Line, ...], x_name: str, y_name: str, log: bool, percent
         figure = Figure(figsize=(4.8, height))
         axes = figure.add_axes((0.14, 0.45 / height, 0.82, 2.05 / height))
         drawn = []
-        for i, (_, given) in enumerate(lines):
-            points = [(x, y) for x, y in given if y > 0 or not log]
+        for i, (_, points) in enumerate(lines):
             colour, dashes = _STYLES[i % len(_STYLES)]
             xs, ys = [x for x, _ in points], [y for _, y in points]
             marker = "os^D"[i // len(_STYLES) % 4] if len(points) < 70 else ""
             drawn += axes.plot(xs, ys, dashes, color=colour, marker=marker, ms=3, clip_on=False)
-        heights = [y for line in drawn for y in line.get_ydata(orig=False)]  # type: ignore[union-attr]
+        heights = [y for _, points in lines for _, y in points]
         if log and max(heights, default=0) > 20:
-            axes.set_yscale("log")
+            axes.set_yscale("symlog", linthresh=1, linscale=0.5)
+            axes.set_ylim(min([0, *heights]), 1.5 * max(heights))
             axes.yaxis.set_minor_locator(ticker.NullLocator())
             y_name += " (log scale)"
         else:
@@ -71,7 +72,7 @@ def _plot(lines: tuple[_Line, ...], x_name: str, y_name: str, log: bool, percent
         axes.yaxis.set_major_formatter(lambda y, _: f"{100 * y:g}%" if percent else _short(y))
         # Fixed places save matplotlib measuring every label, which is most of its time.
         axes.set_xlabel(x_name)
-        axes.xaxis.set_label_coords(0.5, -0.13)
+        axes.xaxis.set_label_coords(0.5, -0.135)
         axes.set_ylabel(y_name)
         axes.yaxis.set_label_coords(-0.125, 0.5)
         axes.set_title("", y=1)
@@ -110,9 +111,9 @@ def heat_map_svg(
         raise InputError("a heat map needs at least one value")
     rows, columns = (sorted({key[axis] for key in values}) for axis in (0, 1))
     known = sorted({value for value in values.values() if value})
-    low, high = (known[0], known[-1]) if known else (1, 1)
-    shade = {value: (value - low) / max(high - low, 2) for value in known}
-    fill = {v: colors.to_hex(colormaps["Blues"](0.14 + 0.8 * shade[v])) for v in known}
+    low, high = min([1, *known]), max([3, *known])
+    shade = {value: (value - low) / (high - low) for value in known}
+    fill = {v: colors.to_hex(colormaps["Blues"](0.14 + 0.7 * shade[v])) for v in known}
     fill[0] = svg.AMBER
     count = max(len(rows), len(columns))
     digits = max(len(str(low)), len(str(high)))
@@ -128,7 +129,7 @@ def heat_map_svg(
         else:
             body.append(f'<rect {place} fill="{fill[value]}"/>')
         if cell >= 24:
-            ink = "#fff" if shade.get(value or 0, 0) > 0.62 else "#000"
+            ink = "#fff" if shade.get(value or 0, 0) > 0.8 else "#000"
             paint = "" if value is None else f'fill="{ink}"'
             words = "?" if value is None else value
             body.append(svg.text(x[column] + side / 2, y[row] + side / 2, words, 11.5, paint))
@@ -140,11 +141,12 @@ def heat_map_svg(
         svg.text(width / 2, -26, column_name, 13, 'font-style="italic"'),
         svg.text(-height / 2, -34, row_name, 13, 'font-style="italic" transform="rotate(-90)"'),
     ]
-    for i, value in enumerate(dict.fromkeys([0, *known[:1], *known[-1:]])):
+    keys = known if len(known) < 4 else [known[0], known[len(known) // 2], known[-1]]
+    for i, value in enumerate([0, *keys]):
         body.append(
-            f'<rect x="{70 * i}" y="{height + 8}" width="12" height="12" fill="{fill[value]}"/>'
+            f'<rect x="{52 * i}" y="{height + 8}" width="12" height="12" fill="{fill[value]}"/>'
         )
         words = value if value else "0 (P)"
-        body.append(svg.text(70 * i + 17, height + 14, words, 11, 'text-anchor="start"'))
+        body.append(svg.text(52 * i + 17, height + 14, words, 11, 'text-anchor="start"'))
     label = f"Heat map of Grundy values by {row_name} and {column_name}"
     return svg.figure("heat-map", label, (-44, -38, max(width, 190) + 46, height + 62), body)

@@ -1,7 +1,7 @@
 """Why a claim fails: the parts' values, the moves, and the counterexamples that follow."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -40,6 +40,12 @@ class Side:
     picture: Picture
     bindings: Mapping[str, int] = field(default_factory=dict)
     values: dict[s.Node, str] = field(default_factory=dict)
+    written: set[str] = field(default_factory=set)
+    """The facts that are among those values."""
+
+    @property
+    def facts(self) -> dict[str, object]:
+        return {**self.bindings, **self.picture.facts}
 
 
 @dataclass
@@ -67,38 +73,42 @@ def recorded(result: Result, found: Counterexample, conjecture: Conjecture | Non
         sides.append(Side("The earlier position", other, found.other_bindings))
     if conjecture is not None:
         for side in sides:
-            side.values = _values(conjecture, side)
+            _annotate(conjecture, side)
         if found.other is None:
             sides += _compared(conjecture, sides[0])
     gallery = [picture(parts, {}) for parts in found.following]
     return Refutation(sides, gallery, result.by_size)
 
 
-def _shown(node: s.Node, conjecture: Conjecture, shown: Mapping[str, object]) -> str | None:
-    """The value that the result records for this part of the claim, under its text."""
+def _label(node: s.Node, conjecture: Conjecture, side: Side) -> str | None:
+    """The text under which the result records this part of the claim, if it does."""
     text = text_of(node)
     labels = [text[1:-1].strip() if node.parenthesised and node.span.text else text]
+    if isinstance(node, s.Variable):
+        return node.name if node.name in side.bindings else None
     if isinstance(node, s.Query | s.Feature) and node == type(node)(node.name, s.Current()):
         hidden = node.name in (*conjecture.scope.variables, *conjecture.scope.names)
         labels.insert(0, f"{node.name}(λ)" if hidden else node.name)
-    return next((str(shown[label]) for label in labels if label in shown), None)
+    return next((label for label in labels if label in side.picture.facts), None)
 
 
-def _values(conjecture: Conjecture, side: Side) -> dict[s.Node, str]:
-    values = {}
-    nodes = [node for node in s.walk(conjecture.claim) if not s.free_locals(node)]
-    # The links of a chain such as `1 <= g <= 3` may share one text, which then names none of them.
+def _printed(node: s.Node) -> Iterator[s.Node]:
+    """The parts of a claim as it is typeset, where a `let` name stands for its definition."""
+    if node != s.Current() and not s.free_locals(node):
+        yield node
+    for child in () if isinstance(node, s.Named) else s.children(node):
+        yield from _printed(child)
+
+
+def _annotate(conjecture: Conjecture, side: Side) -> None:
     meanings = defaultdict(set)
-    for node in nodes:
-        meanings[text_of(node)].add(node)
-    for node in nodes:
-        if isinstance(node, s.Variable) and node.name in side.bindings:
-            values[node] = str(side.bindings[node.name])
-        elif len(meanings[text_of(node)]) == 1:
-            value = _shown(node, conjecture, side.picture.facts)
-            if value is not None and len(value) <= _SHORT:
-                values[node] = value
-    return values
+    for node in _printed(conjecture.claim):
+        meanings[_label(node, conjecture, side)].add(node)
+    # The links of a chain such as `1 <= g <= 3` may share one text, which then names none of them.
+    for label, (node, *others) in meanings.items():
+        if label and not others and len(value := str(side.facts[label])) <= _SHORT:
+            side.values[node] = value
+            side.written.add(label)
 
 
 def _place(node: s.Node, side: Side) -> Position | None:
@@ -140,7 +150,7 @@ def add_moves(
         queries = [n for n in s.walk(conjecture.claim) if isinstance(n, s.Query)]
         for side in view.sides[: 1 if found.other is None else 2]:
             for query in queries:
-                used = _shown(query, conjecture, side.picture.facts) is not None
+                used = _label(query, conjecture, side) is not None
                 if used and query.name in NEEDS_GRUNDY:
                     position = _place(query.position, side)
                     if position is not None:
@@ -184,9 +194,10 @@ def search_on(
 
     def picture(failure: Failure) -> Picture:
         explained = counterexample(conjecture, [failure], None, solvers)
-        shown = {k: v for k, v in explained.shown.items() if len(v) <= _SHORT}
+        shown = {k: v for k, v in explained.shown.items() if len(v) <= _SHORT and k != "size"}
         numbers = {k: v for k, v in shown.items() if v not in ("true", "false")} or shown
-        facts: dict[str, object] = {**explained.bindings, **dict(list(numbers.items())[:3])}
+        first = sorted(numbers.items(), key=lambda item: item[0] != "g")[:3]
+        facts: dict[str, object] = {**explained.bindings, **dict(first)}
         if failure.other is not None:
             facts["against"] = Picture(failure.other.position)
         return Picture(failure.member.position, result.state or (), facts=facts)

@@ -50,8 +50,8 @@ def render(
     for slug, game in study.games.items():
         page = html.get_template("game.html").render(shared, root="../", slug=slug, game=game)
         files[f"games/{slug}.html"] = page
-    page = templating.markdown().get_template("report.md")
-    files[MARKDOWN] = page.render(shared, save=save, downloads=downloads)
+    markdown = templating.markdown().get_template("report.md")
+    files[MARKDOWN] = markdown.render(shared, save=save, downloads=downloads)
     files[RESULTS] = results.model_dump_json(indent=1)
     files[INDEX] = html.get_template("index.html").render(shared, root="")
     return files

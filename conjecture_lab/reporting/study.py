@@ -72,14 +72,14 @@ def study(
     views = _games(entries)
     refuted = [(entry, entry.refutation) for entry in entries if entry.refutation]
     bounds = sum(len(entry.bounds) for entry in entries)
-    budget.tasks = 3 * len(refuted) + bounds + games.TASKS * len(views) or 1
+    budget.tasks = 2 * len(refuted) + bounds + games.TASKS * len(views) + 1
     room = min(_EXPLORER_BYTES, _ALL_EXPLORERS_BYTES // max(len(refuted), 1))
     # What matters most goes first, in case the budget does not last.
     for entry, view in refuted:
         solvers.next_task()
         add_moves(view, entry.result, entry.conjecture, solvers, budget, room)
     for done, game in enumerate(views.values()):
-        budget.update("games", done, len(views))
+        budget.announce("games", done, len(views))
         solvers.next_task()
         games.study_game(game, solvers, budget)
     for entry in entries:
@@ -89,6 +89,8 @@ def study(
                 search_on(entry.refutation, entry.result, conjecture, solvers, budget)
             for bound in entry.bounds:
                 find_attaining(bound, entry.result, conjecture, solvers, budget)
+    # A repair that is cut short yields nothing, so each gets a full share while the budget lasts.
+    budget.tasks = 1
     for entry, _ in refuted:
         solvers.next_task()
         _add_repairs(entry, solvers, budget)
@@ -120,7 +122,10 @@ def _games(entries: list[EntryView]) -> dict[str, GameView]:
 
 def _add_repairs(entry: EntryView, solvers: Solvers, budget: Budget) -> None:
     result, conjecture = entry.result, entry.conjecture
-    if result.repairs or conjecture is None or is_stand_in(conjecture):
+    if result.repairs:
+        return
+    if conjecture is None or is_stand_in(conjecture):
+        entry.repairs_stopped = "the rule is not at hand"
         return
 
     def repair() -> None:
@@ -129,6 +134,6 @@ def _add_repairs(entry: EntryView, solvers: Solvers, budget: Budget) -> None:
         found = with_repairs(conjecture, result, solvers)
         result.repairs = found.repairs
         if found.message != result.message:
-            raise LabError(str(found.message).removeprefix("The search for repairs stopped: "))
+            raise LabError(str(found.message).partition("\n")[0].partition(": ")[2])
 
     entry.repairs_stopped = budget.run(repair)

@@ -41,7 +41,6 @@ def _environment(filters: Mapping[str, Callable[..., Any]], **options: Any) -> E
     environment = Environment(
         loader=PackageLoader(__package__),
         undefined=StrictUndefined,
-        trim_blocks=True,
         lstrip_blocks=True,
         keep_trailing_newline=True,
         **options,
@@ -108,5 +107,6 @@ def markdown() -> Environment:
         ]
         return Markup("".join(pieces))
 
-    filters = {"code": code, "block": block, "prose": prose}
-    return _environment(filters, finalize=_as_markdown)
+    return _environment(
+        {"code": code, "block": block, "prose": prose}, trim_blocks=True, finalize=_as_markdown
+    )

@@ -29,11 +29,26 @@ function setUpExplorer(box) {
     return `[${plateaus(index).map(([w, h]) => (h > 3 ? `${w}^${h}` : Array(h).fill(w)))}]`;
   }
 
+  function removed(from, move) {
+    return Array.isArray(move) ? move.slice(1) : diagram.skew(plateaus(from), plateaus(move));
+  }
+
+  // A move from a position to itself stands for the position alone.
   function draw(from, move, size) {
     const to = target(move);
     if (state.length) return diagram.state(nodes[to][0], state, nodes[from][0], name(to));
-    const removed = Array.isArray(move) ? move.slice(1) : diagram.skew(plateaus(from), plateaus(to));
-    return diagram.young(plateaus(removed.length ? from : to), removed, size, name(to));
+    const areas = removed(from, move);
+    return diagram.young(plateaus(areas.length ? from : to), areas, size, name(to));
+  }
+
+  function latex(from, move) {
+    if (state.length) return `$(${nodes[target(move)][0].join(", ")})$`;
+    const areas = removed(from, move);
+    const parts = plateaus(areas.length ? from : target(move)).flatMap(([w, h]) => Array(h).fill(w));
+    const layers = areas.map(
+      ([t, l, h, w]) => `[*(lightgray)]{${[...Array(t).fill(0), ...Array(h).fill(`${l}+${w}`)]}}*`,
+    );
+    return parts.length ? `\\ydiagram${layers.join("")}{${parts}}` : "$\\emptyset$";
   }
 
   function option(from, move) {
@@ -64,28 +79,29 @@ function setUpExplorer(box) {
     });
   }
 
-  function tools(index) {
+  function figure(from, move, file) {
     const [copy, save] = ["Copy LaTeX", "Save SVG"].map((words) => make("button", "", words));
-    const parts = state.length ? null : plateaus(index).flatMap(([w, h]) => Array(h).fill(w));
-    copy.dataset.copy = !parts ? `$(${nodes[index][0].join(", ")})$` : parts.length ? `\\ydiagram{${parts}}` : "$\\emptyset$";
-    save.dataset.save = "position";
-    return make("div", "tools", copy, save);
+    copy.dataset.copy = latex(from, move);
+    save.dataset.save = file;
+    return make("figure", "", draw(from, move, [18, 216]), make("div", "tools", copy, save));
   }
 
-  function page(index) {
+  function page(from, index) {
     const [, value, moves] = nodes[index];
     const now = make("p", "now", make("b", "position", clip(name(index), 120)), " has value ");
     now.append(make("b", "", value), `, so the player to move ${value ? "wins" : "loses"}.`);
     if (moves) now.append(moves.length ? ` It has ${count(moves.length, "option")}.` : " It has no move.");
-    const here = make("figure", "here", draw(index, index, [16, 160]), make("div", "", now, tools(index)));
-    if (moves) return [here, make("div", "groups", ...(moves.length ? groups(index) : []))];
+    const move = nodes[from][2].find((each) => target(each) === index);
+    const before = state.length ? figure(from, from, "position") : figure(from, move, "move");
+    const here = make("div", "here", before, "→", figure(index, index, "position"));
+    if (moves) return [here, now, make("div", "groups", ...(moves.length ? groups(index) : []))];
     const { game, play } = box.dataset;
     const command = `conjlab value "${game}" "${name(index)}"${play === "misere" ? " --misere" : ""}`;
-    return [here, make("p", "notice", "The embedded values end here. To go on, run ", make("code", "", command))];
+    return [here, now, make("p", "notice", "The embedded values end here. To go on, run ", make("code", "", command))];
   }
 
   function show() {
-    view.replaceChildren(...(trail.length > 1 ? page(trail.at(-1)) : start));
+    view.replaceChildren(...(trail.length > 1 ? page(...trail.slice(-2)) : start));
     back.disabled = trail.length === 1;
     const steps = trail.map((index, depth) => {
       const step = make("button", "position", clip(name(index), 26));

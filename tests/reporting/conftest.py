@@ -1,0 +1,50 @@
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+
+from conjecture_lab.api.reporting import report
+
+QUIET = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--no-first-run",
+]
+
+
+@pytest.fixture(scope="session")
+def site(tmp_path_factory):
+    """A report with a page of each kind, and a budget that no slow machine will exhaust."""
+    source = Path(__file__).with_name("sample.yaml")
+    return report(source, tmp_path_factory.mktemp("site"), budget=1000).index.parent
+
+
+@pytest.fixture(scope="module")
+def browser():
+    names = "chromium", "chromium-browser", "google-chrome", "chrome", "msedge"
+    path = next(filter(None, map(shutil.which, names)), None)
+    try:
+        from playwright.sync_api import sync_playwright
+    except ImportError:
+        path = None
+    if path is None:
+        reason = "the browser tests need Playwright, and Chromium on PATH"
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(reason)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=QUIET)
+
+
+@pytest.fixture
+def page(browser):
+    """A page that fails its test on any console message or any request beyond the disk."""
+    context = browser.new_context(offline=True)
+    page, faults = context.new_page(), []
+    page.on("console", lambda message: faults.append(message.text))
+    page.on("pageerror", lambda error: faults.append(str(error)))
+    page.on("requestfailed", lambda request: faults.append(request.url))
+    page.on("request", lambda r: r.url.startswith(("file:", "blob:")) or faults.append(r.url))
+    yield page
+    context.close()
+    assert faults == []

@@ -1,0 +1,46 @@
+import pytest
+
+from conjecture_lab import Progress
+from conjecture_lab.checking.explain import DisagreementError
+from conjecture_lab.errors import LimitError
+from conjecture_lab.reporting.budget import Budget
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    now = [1.0]
+    monkeypatch.setattr("conjecture_lab.reporting.budget.time.monotonic", lambda: now[0])
+    return now
+
+
+def test_endless_tasks_together_keep_to_the_budget(clock):
+    def endless():
+        while True:
+            clock[0] += 0.01
+            budget.update("task", 0, None)
+
+    budget = Budget(8, Progress())
+    budget.tasks = 50
+    reasons = [budget.run(endless) for _ in range(60)]
+    assert 8 < clock[0] < 9.1
+    assert "ran out" in reasons[0] and reasons[-1] == "no time budget was left"
+
+
+def test_compiling_does_not_count(clock):
+    def compiling():
+        budget.notice("Compiling")
+        clock[0] += 100
+        budget.check()
+
+    budget = Budget(8, Progress())
+    assert budget.run(compiling) is None and budget.left == 8
+
+
+def test_a_refusal_ends_a_task_but_a_disagreement_ends_the_report():
+    def raising(error):
+        raise error
+
+    budget = Budget(8, Progress())
+    assert budget.run(lambda: raising(LimitError("too many"))) == "too many"
+    with pytest.raises(DisagreementError):
+        budget.run(lambda: raising(DisagreementError("a value")))
