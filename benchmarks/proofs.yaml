@@ -1,4 +1,4 @@
-# Theorems on infinite families. benchmarks/proofs.py times each; the tests prove them too.
+# Theorems on infinite families. benchmarks/run.py times each; the tests prove all but the slowest.
 games:
   reduced_blocks:
     state: [t]

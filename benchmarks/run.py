@@ -256,9 +256,20 @@ def growth(bench: Bench) -> Iterator[Row]:
             yield label, str(size), f"{total:,}", took(run), peak(run), each
 
 
+def proofs(bench: Bench) -> Iterator[Row]:
+    """`prove` on each entry of proofs.yaml"""
+    yield "entry", "obligations", "time", "target"
+    file = HERE.resolve() / "proofs.yaml"
+    for name in re.findall(r"- id: (\S+)", file.read_text(encoding="utf-8")):
+        run = bench.conjlab("prove", file, "--only", name, "--out", "proofs", repeat=1)
+        obligations = len(list((bench.folder / "proofs" / name).iterdir()))
+        target = "" if name == "domino-five-rows" else bench.target("≤ 10 s", run.seconds <= 10)
+        yield f"`{name}`", str(obligations), took(run), target
+
+
 SECTIONS = {
     section.__name__: section
-    for section in (census, own_rule, check, memory, families, start, growth)
+    for section in (census, own_rule, check, memory, families, start, growth, proofs)
 }
 
 

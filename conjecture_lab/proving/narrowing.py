@@ -65,7 +65,7 @@ def as_all_partitions(whole: Conjecture) -> Conjecture | None:
 
 
 def as_finite(whole: Conjecture, deadline: Deadline) -> Conjecture | None:
-    """The entry with upper ends that lose nothing, if its `where` leaves finitely many positions."""
+    """The entry with upper ends that lose nothing, if `where` leaves finitely many positions."""
     if isinstance(whole.domain, AllPartitions):
         name, most = _upper_bound(_first_condition(whole)) or ("", 0)
         return whole.up_to(max(most, 0)) if name == "size" else None

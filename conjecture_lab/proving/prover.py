@@ -77,7 +77,7 @@ def _attempt(
     others: Sequence[Conjecture],
     inhabited: bool,
 ) -> Attempt:
-    """The method that suits the domain; and then, if the entry can be restated for it, the other."""
+    """The method that suits the domain; or the other, if the entry can be restated for it."""
 
     def by(conjecture: Conjecture) -> Attempt:
         try:

@@ -5,7 +5,7 @@ from functools import cache
 from hypothesis import strategies as st
 
 
-def _forms(templates, **kinds):
+def forms(templates, **kinds):
     """One of the templates, with each `<kind>` in it drawn afresh."""
 
     @st.composite
@@ -61,12 +61,12 @@ _IN_LOOPS = {
 @cache
 def _of(kind, depth):
     if kind in _IN_LOOPS:
-        return _forms(_IN_LOOPS[kind].split(" | "), **{k: _of(k, depth) for k in _LEAVES})
+        return forms(_IN_LOOPS[kind].split(" | "), **{k: _of(k, depth) for k in _LEAVES})
     leaves = st.sampled_from(_LEAVES[kind].split(" | "))
     if depth == 0:
         return leaves
     smaller = {k: _of(k, depth - 1) for k in (*_LEAVES, *_IN_LOOPS)}
-    branches = _forms(_BRANCHES[kind].split(" | "), **smaller)
+    branches = forms(_BRANCHES[kind].split(" | "), **smaller)
     return st.integers(0, 3).flatmap(lambda roll: branches if roll else leaves)
 
 
@@ -76,9 +76,9 @@ def truths(depth):
 
 def claims():
     kinds = {kind: _of(kind, 2) for kind in _LEAVES}
-    values = _forms(
+    values = forms(
         ["«n»", "«t»", "«p»", "«l»", "set(«l»)", "multiset(«l»)", "(«n», «l»)", "options(«p»)"],
         **kinds,
     )
     others = ["«v» determined by «v»", "«n» = 3*k + «n»", "«n» <= «n»", "even(floor(«n»))"]
-    return truths(3) | _forms(others, v=values, **kinds)
+    return truths(3) | forms(others, v=values, **kinds)

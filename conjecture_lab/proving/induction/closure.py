@@ -76,7 +76,7 @@ class Case:
 
 
 def close(cases: list[Case], asked: Iterable[Form], goal: Goal, oracle: Oracle) -> list[Case]:
-    """`cases`, and more without values, that have the positions `asked` and all of their options."""
+    """`cases`, and more without values, that have the positions `asked` and all their options."""
     cases, given = list(cases), list(cases)
     pending = [*reversed(cases)]
 

@@ -1,7 +1,7 @@
 """The features of a partition, from the widths and heights of its plateaus."""
 
 from collections.abc import Callable
-from functools import reduce
+from functools import cache, reduce
 from itertools import pairwise
 from typing import Any
 
@@ -53,12 +53,29 @@ def _odd_parts(λ: Diagram) -> Term:
 def _in_class(first: Term, length: Term, residue: int, t: int) -> Term:
     """How many of `length` integers from `first` down are ≡ `residue` (mod t)."""
     if length.constant is not None and length.constant < t:
-        return total(_is_multiple(first - i - residue, t) for i in range(length.constant))
+        return total(ite(equal((first - i) % t, residue), 1, 0) for i in range(length.constant))
     return (first - residue) // t - (first - length - residue) // t
 
 
-def _is_multiple(x: Term, t: int) -> Term:
-    return 1 - x % 2 if t == 2 else ite(equal(x % t, 0), 1, 0)
+def _dominoes(λ: Diagram) -> Term:
+    """`_weight` for t = 2, in a form that z3 finds easier.
+
+    A plateau with both sides odd has one cell over, black or white as on a chessboard. The
+    core has size 2D² − D, where D is the black cells less the white.
+    """
+    over = [equal(w % 2, 1) & equal(h % 2, 1) for w, h in λ.runs]
+    white = [odd & equal(above % 2, 1) for odd, above in zip(over, λ.above, strict=False)]
+    black = [odd & equal(above % 2, 0) for odd, above in zip(over, λ.above, strict=False)]
+
+    @cache
+    def rest(i: int, blacks: int, whites: int) -> Term:
+        if i == λ.d:
+            return term(blacks - (blacks - whites) ** 2)
+        neither = rest(i + 1, blacks, whites)
+        lighter = ite(white[i], rest(i + 1, blacks, whites + 1), neither)
+        return ite(black[i], rest(i + 1, blacks + 1, whites), lighter)
+
+    return total((w * h) // 2 for w, h in λ.runs) + rest(0, 0, 0)
 
 
 def _weight(λ: Diagram, length: Term) -> Term:
@@ -69,8 +86,8 @@ def _weight(λ: Diagram, length: Term) -> Term:
     """
     if (t := length.constant) is None or t > _HOOK_LENGTH:
         raise Outside(f"`weight` for a length that is not a number up to {_HOOK_LENGTH}")
-    if t <= 1:
-        return λ.size
+    if t <= 2:
+        return _dominoes(λ) if t == 2 else λ.size
 
     def excess(r: int) -> Term:
         return total(
@@ -81,8 +98,6 @@ def _weight(λ: Diagram, length: Term) -> Term:
     def square(x: Term) -> Term:
         return choose((equal(x, i), term(i * i)) for i in range(-λ.d, λ.d + 1))
 
-    if t == 2:
-        return (λ.size - 2 * square(excess(0)) + excess(0)) // 2
     twice_core = total(t * square(excess(r)) - 2 * (t - 1 - r) * excess(r) for r in range(t))
     return (2 * λ.size - twice_core) // (2 * t)
 

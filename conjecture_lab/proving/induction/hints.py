@@ -14,6 +14,7 @@ from conjecture_lab.checking.family import Family
 from conjecture_lab.games.rule import Play, Rule
 from conjecture_lab.games.space import TupleSpace
 from conjecture_lab.language import syntax as s
+from conjecture_lab.language.printing import to_text
 from conjecture_lab.language.scope import Scope
 from conjecture_lab.language.typecheck import read_expression
 from conjecture_lab.language.types import TRUTH
@@ -29,6 +30,7 @@ from conjecture_lab.proving.induction.terms import (
     Term,
     ite,
     value_at,
+    variable,
 )
 from conjecture_lab.solving.solver import Solver
 
@@ -65,6 +67,15 @@ class Formula:
 
     def applies(self, reader: Reader) -> Term:
         return reader.truth(self.condition)
+
+    def text(self, region: Region, goal: Goal) -> str | None:
+        """The value as written, if it means the same in the region's variables."""
+        kept = all(region.bindings.get(name) is variable(name) for name in s.variables(self.value))
+        return to_text(self.value) if kept and goal.grundy != self.is_outcome else None
+
+    @property
+    def is_outcome(self) -> bool:
+        return isinstance(self.value, s.Not) or self.value.type == TRUTH
 
     def read(self, reader: Reader, goal: Goal) -> Term:
         value = reader.read(self.value)
@@ -109,8 +120,8 @@ def stated(conjecture: Conjecture, goal: Goal) -> list[Formula]:
                 yield Formula(given, s.Truth(asks(operand, "N"), type=TRUTH))
 
     def fits(formula: Formula) -> bool:
-        is_truth = isinstance(formula.value, s.Not) or formula.value.type == TRUTH
-        return not (goal.grundy and is_truth) and not any(map(_asks, vars(formula).values()))
+        too_weak = goal.grundy and formula.is_outcome
+        return not (too_weak or _asks(formula.condition) or _asks(formula.value))
 
     claim = s.expand_names(conjecture.claim)
     return list(filter(fits, search(claim if goal.grundy else outcomes_only(claim), _TRUE)))
@@ -183,7 +194,7 @@ def agrees(region: Region, value: Term, goal: Goal, solver: Solver, oracle: Orac
 def mine(
     region: Region, goal: Goal, solver: Solver, oracle: Oracle, effort: int
 ) -> tuple[Term, str] | None:
-    """A formula that fits the region's first positions, and its text. More `effort` looks further."""
+    """A formula that fits the first positions, and its text. More `effort` looks further."""
     from conjecture_lab.mining.piecewise import fit_piecewise
 
     count = len(region.variables)

@@ -23,6 +23,7 @@ from conjecture_lab.proving.induction.terms import (
 _NONLINEAR_STEPS = 3_000_000
 _FALSE_MODELS = 40
 _LONGEST_WAIT = 1e6
+_SMALL_TEXT = 1000
 
 
 @dataclass
@@ -40,6 +41,7 @@ class Oracle:
         self.deadline = deadline
         self.queries = 0
         self._context = z3.Context()
+        self._shared = z3.SimpleSolver(ctx=self._context)
         self._answers: dict[Term, tuple[Point | None, str, list[str]]] = {}
 
     def find(self, formula: Term) -> Point | None:
@@ -97,11 +99,17 @@ class Oracle:
     def _model(self, text: str, formula: Term) -> Point | None:
         self.deadline.check()
         self.queries += 1
-        solver = z3.SimpleSolver(ctx=self._context)
+        linear = is_linear(formula)
+        # Making a solver costs more than a small question does. A large one gains by a clean start.
+        shared = linear and len(text) < _SMALL_TEXT
+        solver = self._shared if shared else z3.SimpleSolver(ctx=self._context)
         solver.set("timeout", int(1000 * min(self.deadline.left, _LONGEST_WAIT)) + 1)
-        if not (linear := is_linear(formula)):
+        if not linear:
             solver.set("rlimit", _NONLINEAR_STEPS)
-        solver.from_string(text)
+        if shared:
+            solver.pop(solver.num_scopes())
+            solver.push()
+        solver.add(z3.parse_smt2_string(text, ctx=self._context))
         if (answer := solver.check()) == z3.unsat:
             return None
         if answer == z3.sat:
@@ -109,10 +117,9 @@ class Oracle:
             unknowns = {name: z3.Int(symbol(name), self._context) for name in formula.names}
             return {name: model.eval(x, True).as_long() for name, x in unknowns.items()}
         why = solver.reason_unknown()
-        if "keyboard" in why:
-            raise KeyboardInterrupt
-        if why == "timeout" or self.deadline.left < 0.05:
+        if self.deadline.left < 0.05 or why == "timeout":
             raise OutOfTime
-        raise Outside(
-            f"z3 gave up ({why})" if linear else "a product of unknowns that z3 gave up on"
-        )
+        # While it works, z3 takes Ctrl-C for itself.
+        if "keyboard" in why or (linear and "cancel" in why):
+            raise KeyboardInterrupt
+        raise Outside(f"z3 gave up ({why})" if linear else "a product that z3 gave up on")

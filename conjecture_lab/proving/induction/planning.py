@@ -73,7 +73,8 @@ class Planner:
                     region = whole.where(filtered(self.conjecture, formula).applies(whole.reader()))
                     value = formula.read(region.reader(), self.goal)
                     if self.oracle.possible(region.guard):
-                        yield Case(region, self.goal, self.oracle, value, CLAIMED)
+                        text = formula.text(region, self.goal)
+                        yield Case(region, self.goal, self.oracle, value, CLAIMED, text)
 
     def _fill(self, blank: Case) -> list[Case]:
         """Cases with values that share out the region of `blank`."""
@@ -86,7 +87,8 @@ class Planner:
             for applies, value in hint.guesses(blank.region, goal, oracle):
                 part = replace(left, guard=left.guard & applies)
                 if agrees(part, value, goal, solver, oracle):
-                    cases.append(Case(part, goal, oracle, value, hint.origin))
+                    text = hint.formula.text(replace(part, bindings={}), goal)
+                    cases.append(Case(part, goal, oracle, value, hint.origin, text))
                     left = replace(left, guard=left.guard & ~applies)
                     if not oracle.possible(left.guard):
                         return cases

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from conjecture_lab.proving.induction.parity import with_parities
 from conjecture_lab.proving.induction.terms import FORMULAS, TRUE, Outside, Term, subterms
 
 _OPERATORS = {"mul": "*", "ge": ">=", "eq": "=", "iff": "="}
@@ -16,6 +17,7 @@ def symbol(name: str) -> str:
 
 def script(assertions: Sequence[Term]) -> str:
     """The logic, the declarations and the assertions, without `check-sat`."""
+    assertions = list(map(with_parities, assertions))
     nodes = list(dict.fromkeys(node for root in assertions for node in subterms(root)))
     uses = Counter(arg for node in nodes for arg in node.args)
     functions = {node.data: len(node.args) for node in nodes if node.op == "apply"}

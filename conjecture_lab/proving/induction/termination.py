@@ -78,7 +78,7 @@ def _helps(measure: Measure, steps: Sequence[Step], oracle: Oracle) -> bool:
 
 
 def _synthesise(target: Step, steps: Sequence[Step], oracle: Oracle) -> Measure | None:
-    """A measure that `target` lowers and no step raises, refined by one counterexample at a time."""
+    """A measure that `target` lowers and no step raises, refined by counterexamples."""
     names = [f"weight.{i}" for i in range(len(target.before))]
     sizes = [variable(f"size.{i}") for i in range(len(names))]
     weights = list(map(variable, names))

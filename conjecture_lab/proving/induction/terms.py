@@ -291,6 +291,14 @@ def _join(op: str, formulas: Iterable[Term], decisive: Term) -> Term:
         parts.update(dict.fromkeys(formula.args if formula.op == op else (formula,)))
     if any(part.op == "not" and part.args[0] in parts for part in parts):
         return decisive
+    # Of several bounds on one sum, one is enough.
+    bounds: dict[tuple[Any, ...], Term] = {}
+    for part in [part for part in parts if part.op == "ge"]:
+        offset, factors = part.args[0].linear
+        if (other := bounds.setdefault(key := tuple(factors.items()), part)) is not part:
+            wins = (offset < other.args[0].linear[0]) == (op == "and")
+            bounds[key] = part if wins else other
+            del parts[other if wins else part]
     return next(iter(parts)) if len(parts) == 1 else _make(op, tuple(parts))
 
 

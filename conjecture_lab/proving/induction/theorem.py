@@ -1,4 +1,4 @@
-"""A claim on a family, reduced to lemmas on the games that it asks about, and then to arithmetic."""
+"""A claim on a family, reduced to lemmas on the games that it asks about, and to arithmetic."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -92,7 +92,7 @@ class Theorem:
         self._names = Names([*self.family.variables, *(f"{v}.2" for v in self.family.variables)])
 
     def prove(self, others: Sequence[Conjecture], inhabited: bool) -> None:
-        """`inhabited` says that a search has already found something for the claim to be true of."""
+        """`inhabited` says that a search has found something for the claim to be true of."""
         claim = self.conjecture.claim
         first = self._read("")
         second = self._read(".2") if isinstance(claim, s.Determined | s.Periodic) else []

@@ -29,6 +29,8 @@ def tidy(root: Term, context: Term, oracle: Oracle) -> Term:
     """Something simpler that is equal to `root` wherever `context` holds."""
 
     def visit(node: Term, known: Term) -> Term:
+        if node.op in FORMULAS and not node.args:
+            return node
         if node.op in FORMULAS:
             if not oracle.possible(known & node):
                 return FALSE
@@ -42,11 +44,19 @@ def tidy(root: Term, context: Term, oracle: Oracle) -> Term:
         elif node.op == "ite":
             test = visit(args[0], known)
             return ite(test, visit(args[1], known & test), visit(args[2], known & ~test))
+        elif node.op in ("eq", "ge") and (branch := _branch(args[0])) is not None:
+            test, *sides = branch.args
+            others = args[0] - branch * (factor := args[0].linear[1][branch])
+            return visit(ite(test, *(rebuild(node, [others + x * factor]) for x in sides)), known)
         else:
             args = [visit(arg, known) for arg in args]
         return rebuild(node, args)
 
     return visit(root, context) if is_short(root) else root
+
+
+def _branch(x: Term) -> Term | None:
+    return next((atom for atom in x.linear[1] if atom.op == "ite"), None)
 
 
 def text(node: Term) -> str:

@@ -25,9 +25,9 @@ from conjecture_lab.proving.induction.witnesses import Witness
 from conjecture_lab.proving.induction.wording import is_short, position_text, text, tidy
 from conjecture_lab.proving.statement import PLAYS
 
-_LONG = 150
+_LONG = 100
 # Past this many questions to z3, conditions are left as they are.
-_QUERIES = 1500
+_QUERIES = 1000
 
 
 class _Editor(Oracle):
@@ -92,13 +92,16 @@ def _value(case: Case, editor: Oracle) -> str:
     value = tidy(case.value if grundy else equal(case.value, 0), case.region.guard, editor)
     if not grundy and not value.args:
         return f"`{'P' if value is TRUE else 'N'}`{note}."
-    shown = min(
-        filter(None, (text(value) if is_short(value) else None, case.text)), key=len, default=""
-    )
-    if not shown or (len(shown) > _LONG and case.text is None):
+    written = [text(value)] if _is_readable(value) or (not case.text and is_short(value)) else []
+    if not (shown := min([*written, *filter(None, [case.text])], key=len, default=None)):
         return f"as {case.origin if case.origin == CLAIMED else 'in ' + case.origin}."
-    shown = f"({shown})" if " if " in shown or " iff " in shown else shown
+    loose = ("if", "iff", "implies")
+    shown = f"({shown})" if any(f" {word} " in shown for word in loose) else shown
     return f"`g = {shown}`{note}." if grundy else f"`P iff {shown}`{note}."
+
+
+def _is_readable(term: Term) -> bool:
+    return is_short(term) and len(text(term)) < _LONG
 
 
 def _argument(lemma: Lemma) -> Iterator[str]:
@@ -135,17 +138,16 @@ def _wins(lemma: Lemma, case: Case, editor: Oracle) -> Iterator[str]:
         if not editor.possible(region.guard & way[0] & ~rest):
             ways = [other for other in ways if other is not way]
     shape = f"`{position_text(region.position, region.is_state)}`"
-    conditions = [
-        tidy(tidy(works, region.guard, editor) & region.guard, TRUE, editor) for works, _ in ways
-    ]
-    if all(is_short(condition) and len(text(condition)) < _LONG for condition in conditions):
+    conditions = [tidy(works, region.guard, editor) for works, _ in ways]
+    if all(_is_readable(x) and " if " not in text(x) for x in conditions):
         for condition, (_, target) in zip(conditions, ways, strict=True):
-            when = f" with `{text(condition)}`" * (condition is not TRUE)
+            whole = tidy(condition & region.guard, TRUE, editor)
+            when = f" with `{text(whole)}`" * (whole is not TRUE)
             yield f"From {shape}{when}, move to {target}."
-    else:
-        targets = ", ".join(dict.fromkeys(target for _, target in ways))
-        number = lemma.cases.index(case) + 1
-        yield f"From {shape} in case {number}, move to an option that is `P` among {targets}."
+        return
+    targets = list(dict.fromkeys(target for _, target in ways))
+    among = "an option that is `P` among " * (len(targets) > 1) + ", ".join(targets)
+    yield f"From an N-position {shape} of case {lemma.cases.index(case) + 1}, move to {among}."
 
 
 def _reaches(lemma: Lemma, case: Case, number: int) -> str | None:
