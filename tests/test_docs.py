@@ -26,7 +26,7 @@ def has_examples(page):
     return re.search(r"^(>>> |\$ conjlab )", page.read_text(encoding="utf-8"), re.MULTILINE)
 
 
-@pytest.mark.parametrize("page", filter(has_examples, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*filter(has_examples, PAGES)], ids=lambda page: page.name)
 def test_a_page_shows_what_the_lab_does(page, conjlab, tmp_path):
     if page.name == "README.md":
         shutil.copy(ROOT / "conjectures.yaml", tmp_path)

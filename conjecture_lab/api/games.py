@@ -123,6 +123,11 @@ def define_game(
     if isinstance(rule, Mapping):
         name = name or "my_game"
         return Game(name, Catalogue(extra={name: Document(dict(rule))}))
+    if not callable(rule):
+        raise InputError(
+            f"a rule is a mapping of keys or a function, not {rule!r}",
+            hint="The rule comes first, and its name second.",
+        )
     name = name or getattr(rule, "__name__", "").strip("<>") or "my_game"
     space = PartitionSpace() if state is None else TupleSpace(tuple(state))
     return Game(name, Catalogue(extra={name: PythonRule(name, rule, space)}))

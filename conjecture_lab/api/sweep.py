@@ -153,7 +153,7 @@ def _finish(
     if not missing:
         return False
     if find_spec("distributed") is None or find_spec("dask") is None:
-        hint = "Install it with: pip install 'conjecture-lab[sweep]'"
+        hint = "In conjlab's source folder, run: pip install '.[sweep]'"
         raise LabError("a sweep runs on Dask, which is not installed", hint=hint)
     total = len(known) + len(missing)
 

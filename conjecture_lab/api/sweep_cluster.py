@@ -1,6 +1,7 @@
 """Running the jobs of a sweep on Dask. This is the only module that imports it."""
 
 import logging
+import signal
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError
@@ -150,10 +151,16 @@ def _local_cluster(count: int, memory: int) -> Any:
             # With no address the scheduler would still claim the dashboard's usual port.
             scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
             silence_logs=logging.CRITICAL,
+            preload=[__name__],
         )
     except RuntimeError as error:
         hint = 'In a script, call `sweep` under `if __name__ == "__main__":`.'
         raise LabError(f"the local workers did not start: {error}", hint=hint) from None
+
+
+def dask_setup(worker: Any) -> None:
+    """Dask calls this as a local worker starts. Ctrl-C is for the sweep, which then ends them."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 
 def _room(limit: int | None) -> float:

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from operator import itemgetter
 
 from conjecture_lab import limits
 from conjecture_lab.checking.bindings import Limits, Walk, starting_box
@@ -23,6 +24,11 @@ from conjecture_lab.partitions.partition import Position, show
 _FIRST_BAND = 64
 # A family this small is listed in one pass; a band with this many members shows how it grows.
 _SAMPLE = 20_000
+# A longer position is written again when its turn comes, to spare memory.
+_SHORT = 12
+
+_Band = dict[int, list[tuple[tuple[int, ...], Position | None]]]
+"""For each size, the values of the variables, and the position if it is short."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -101,6 +107,39 @@ class Family(Domain):
     def layers(self) -> Iterator[Layer]:
         ends = [self.max_size, None if self.inside is None else sum(self.inside)]
         last = min((end for end in ends if end is not None), default=INF)
+        if (box := self._few_states(last)) is not None:
+            return self._state_layers(box, last)
+        return self._banded_layers(last)
+
+    def _few_states(self, last: float) -> list[tuple[int, int]] | None:
+        """The range of each coordinate, if the members are just the states in a small box."""
+        ranges = [said for variable in self.limits for said in variable.conditions()]
+        if not self.is_all_states or self.inside is not None or not all(map(_is_plain, ranges)):
+            return None
+        box = [(max(low, 0), min(high, last)) for low, high in starting_box(self.limits).values()]
+        if any(high == INF for _, high in box):
+            return None
+        sides = [(int(low), int(high)) for low, high in box]
+        count = math.prod(max(high - low + 1, 0) for low, high in sides)
+        if last < INF:
+            count = min(count, math.comb(int(last) + len(box), len(box)))
+        return sides if 0 < count <= limits.BINDINGS else None
+
+    def _state_layers(self, box: list[tuple[int, int]], last: float) -> Iterator[Layer]:
+        assert isinstance(self.space, TupleSpace)
+        names, limited = self.variables, not self.space.where.is_trivial
+        least, most = map(sum, zip(*box, strict=True))
+        for size in range(least, int(min(most, last)) + 1):
+            members = [
+                Member(state, bindings)
+                for state in _states(box, size)
+                for bindings in [dict(zip(names, state, strict=False))]
+                if not limited or self.write(bindings) is not None
+            ]
+            if members:
+                yield size, members
+
+    def _banded_layers(self, last: float) -> Iterator[Layer]:
         done: float = -1
         cap, counts = last if self._volume <= _SAMPLE else min(_FIRST_BAND, last), [0]
         bands, sampled = [], False
@@ -119,19 +158,19 @@ class Family(Domain):
                 return
             done, cap = cap, min(cap * (8 if sampled else 2), last)
 
-    def _sorted(self, band: dict[int, list[tuple[int, ...]]]) -> Iterator[Layer]:
+    def _sorted(self, band: _Band) -> Iterator[Layer]:
         names = self.variables
         for size in sorted(band):
-            bindings = [dict(zip(names, values, strict=True)) for values in sorted(band.pop(size))]
-            members = [Member(self._writer(Point(None, given)), given) for given in bindings]
-            members.sort(key=lambda member: member.position, reverse=True)
+            members = []
+            for values, kept in sorted(band.pop(size)):
+                bindings = dict(zip(names, values, strict=False))
+                members.append(Member(kept or self._writer(Point(None, bindings)), bindings))
+            members.sort(key=itemgetter(0), reverse=True)
             yield size, members
 
-    def _band(
-        self, above: float, cap: float, room: int
-    ) -> tuple[dict[int, list[tuple[int, ...]]], bool]:
+    def _band(self, above: float, cap: float, room: int) -> tuple[_Band, bool]:
         """The bindings with a size in (above, cap], and whether none was passed over for size."""
-        found: dict[int, list[tuple[int, ...]]] = defaultdict(list)
+        found: _Band = defaultdict(list)
         names, least = self.variables, least_size(self.writer)
         ranges = [said for variable in self.limits for said in variable.conditions()]
         # The walk keeps to ends that are plain numbers; any other needs a test at each point.
@@ -160,7 +199,8 @@ class Family(Domain):
             if position is None or position is _TOO_LARGE:
                 misses += 1
             elif (size := sum(position)) > above:
-                found[size].append(tuple([bindings[name] for name in names]))
+                kept = position if len(position) <= _SHORT else None
+                found[size].append((tuple([bindings[name] for name in names]), kept))
                 room -= 1
             if room < 0 or misses > 4 * limits.BINDINGS:
                 raise _too_many("Lower `max_size`, or narrow `vars`.")
@@ -193,6 +233,16 @@ class Family(Domain):
 
 
 _TOO_LARGE: Position = (-1,)
+
+
+def _states(box: list[tuple[int, int]], size: int) -> list[Position]:
+    """The tuples in the box with this sum, which is within its range; greatest first."""
+    if len(box) == 1:
+        return [(size,)]
+    (low, high), *others = box
+    least, most = map(sum, zip(*others, strict=True))
+    firsts = range(min(high, size - least), max(low, size - most) - 1, -1)
+    return [(first, *rest) for first in firsts for rest in _states(others, size - first)]
 
 
 def _is_plain(condition: s.Node) -> bool:

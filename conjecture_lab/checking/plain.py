@@ -14,6 +14,8 @@ from conjecture_lab.language.evaluation import Point, evaluator
 from conjecture_lab.language.numbers import integer
 from conjecture_lab.solving.solver import Solvers
 
+Rows = Iterator[tuple[Member, list[Any]]]
+
 
 def blame(error: LabError, member: Member, selection: Selection, key: str) -> LabError:
     """`error`, naming the member at which it arose and the line of this key."""
@@ -34,10 +36,10 @@ class PlainScanner:
         self._judge = judge(conjecture.claim)
 
     def scan(self, size: int, members: Iterable[Member]) -> Tally:
-        tally = Tally(size, watched=[0] * len(self._watches))
+        tally = Tally(size, 0, 0, 0, 0, [], [0] * len(self._watches))
         for member in members:
             tally.members += 1
-            point, key = Point(*member, self.values), "where"
+            point, key = Point(member.position, member.bindings, self.values), "where"
             try:
                 if self._where and not self._where(point):
                     continue
@@ -109,22 +111,31 @@ def judge(claim: s.Node) -> _Pointwise | _Determined | _Periodic:
     return _Periodic(claim) if isinstance(claim, s.Periodic) else _Pointwise(claim)
 
 
-def evaluate_over(
+def evaluate_layers(
     selection: Selection, expressions: list[s.Node], solvers: Solvers
-) -> Iterator[tuple[Member, list[Any]]]:
-    """Each selected member, in order, with the values of the expressions there."""
+) -> Iterator[tuple[int, Rows]]:
+    """Each size of the domain, with its selected members and the expressions' values there."""
     where = selection.where or s.Truth(True)
     values = GameValues(selection, solvers, [where, *expressions])
     values.require_fit()
     passes, columns = evaluator(where), [evaluator(node) for node in expressions]
-    for size, members in selection.domain.layers():
-        values.prepare(size)
-        solvers.settings.progress.update("sizes", size, selection.domain.max_size)
+
+    def rows(members: Iterable[Member]) -> Rows:
         for member in members:
             point = Point(*member, values)
             try:
-                row = [column(point) for column in columns] if passes(point) else None
+                if passes(point):
+                    yield member, [column(point) for column in columns]
             except LabError as error:
                 raise blame(error, member, selection, "where") from error.__cause__
-            if row is not None:
-                yield member, row
+
+    for size, members in selection.domain.layers():
+        values.prepare(size)
+        solvers.settings.progress.update("sizes", size, selection.domain.max_size)
+        yield size, rows(members)
+
+
+def evaluate_over(selection: Selection, expressions: list[s.Node], solvers: Solvers) -> Rows:
+    """Each selected member, in order, with the values of the expressions there."""
+    for _, rows in evaluate_layers(selection, expressions, solvers):
+        yield from rows

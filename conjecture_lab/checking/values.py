@@ -24,6 +24,8 @@ class GameValues:
         self.solvers = solvers
         solvers.next_task()
         self._found: dict[tuple[str | None, Play | None], Solver] = {}
+        self._last: tuple[Position | None, str | None, Play | None, int] = None, None, None, 0
+        self._whole = selection.domain if isinstance(selection.domain, AllPartitions) else None
         queries = [n for tree in expressions for n in s.walk(tree) if isinstance(n, s.Query)]
         asked = (self.solver(q.game, q.play) for q in queries if q.name in NEEDS_GRUNDY)
         self.asked = list(dict.fromkeys(asked))
@@ -38,26 +40,29 @@ class GameValues:
 
     def require_fit(self) -> None:
         """Refuse at once a domain whose tables would not fit in memory."""
-        domain = self.selection.domain
-        if isinstance(domain, AllPartitions):
+        if (domain := self._whole) is not None:
             self.solvers.require_tables(self.asked, domain.max_size)
 
     def prepare(self, size: int) -> None:
         """Get ready for the members of this size."""
-        domain = self.selection.domain
-        if isinstance(domain, AllPartitions):
+        if (domain := self._whole) is not None:
             for solver in self.asked:
                 if isinstance(solver.rule.space, PartitionSpace):
                     solver.cover(size, goal=domain.max_size)
 
     def _at(self, position: Position, game: str | None, play: Play | None) -> Solver:
-        solver = self.solver(game, play)
+        solver = self._found.get((game, play)) or self.solver(game, play)
         if position not in solver.rule.space:
             raise EvaluationError(f"{show(position)} is not a state of the game")
         return solver
 
     def grundy(self, position: Position, game: str | None, play: Play | None) -> int:
-        return self._at(position, game, play).grundy(position)
+        # A claim and the counts of its parts ask the same thing in a row.
+        last = self._last
+        if last[0] is not position or last[1] != game or last[2] != play:
+            value = self._at(position, game, play).grundy(position)
+            last = self._last = position, game, play, value
+        return last[3]
 
     def remoteness(self, position: Position, game: str | None, play: Play | None) -> int:
         return self._at(position, game, play).remoteness(position)

@@ -3,6 +3,7 @@
 import math
 import threading
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING, Self
 
 from conjecture_lab.errors import LabError
@@ -15,10 +16,9 @@ from conjecture_lab.solving.demand import Measure, OnDemand
 if TYPE_CHECKING:
     from conjecture_lab.solving.table import Table
 
-# No larger table is solved just to spare a search.
-_LARGEST_SHORTCUT = 70
-# Up to this size a table needs no compiling.
-_UNCOMPILED_SIZE = 40
+# The tables that may be solved just to spare a search. The first needs no compiling.
+_SHORTCUTS = 40, 50, 60, 70
+_PREPARING_SECONDS = 0.4
 
 
 class Solver:
@@ -40,7 +40,8 @@ class Solver:
         self._room = room
         self._table: Table | None = None
         self._searches: dict[Measure, OnDemand] = {}
-        self._table_seconds: dict[int, float] = {}
+        self._spent = dict.fromkeys(_SHORTCUTS, 0.0)
+        self._costs: dict[int, float] = {}
         # Compiled code runs outside the interpreter's lock.
         self._lock = threading.RLock()
 
@@ -69,12 +70,15 @@ class Solver:
     def grundy(self, position: Position) -> int:
         with self._lock:
             search = self._searches.get("grundy") or self._search("grundy")
-            size = sum(position) if isinstance(position, Partition) else None
-            while size is None or not self._has_covered(size, search.seconds):
-                if (value := search.attempt(position)) is not None:
-                    return value
-            assert self._table is not None and isinstance(position, Partition)
-            return self._table.grundy(position)
+            if isinstance(position, Partition):
+                size, table = sum(position), self._table
+                if table is not None and size <= table.size:
+                    return table.grundy(position)
+                if size <= _SHORTCUTS[-1]:
+                    return self._small_grundy(position, search)
+            while (value := search.attempt(position)) is None:
+                pass
+            return value
 
     def remoteness(self, position: Position) -> int:
         return self._searched("remoteness", position)
@@ -94,7 +98,7 @@ class Solver:
     def release(self) -> None:
         """Give back the memory of all that is solved. What is asked again is solved again."""
         self.save()
-        self._table, self._searches = None, {}
+        self._table, self._searches, self._spent = None, {}, dict.fromkeys(_SHORTCUTS, 0.0)
 
     def _search(self, measure: Measure) -> OnDemand:
         if (search := self._searches.get(measure)) is None:
@@ -109,25 +113,36 @@ class Solver:
                 pass
             return value
 
-    def _has_covered(self, size: int, searched: float) -> bool:
-        """Whether the table has this size. It gets it once searching has cost as much."""
-        if self.covered < size <= _LARGEST_SHORTCUT and searched >= demand.LOADING_SECONDS:
-            try:
-                if size not in self._table_seconds:
-                    self._table_seconds[size] = self._estimate(size)
-                if self._table_seconds[size] <= searched:
-                    self.cover(size, goal=max(size, _UNCOMPILED_SIZE))
-            except LabError:
-                # The rule fails at some partition, or memory is short. A search may meet neither.
-                self._table_seconds = dict.fromkeys(range(_LARGEST_SHORTCUT + 1), math.inf)
-        return size <= self.covered
+    def _small_grundy(self, λ: Partition, search: OnDemand) -> int:
+        """Searches until small partitions have cost as much as their table, and then solves it."""
+        size = sum(λ)
+        goal = next(goal for goal in _SHORTCUTS if goal >= size)
+        while size > self.covered:
+            spent = sum(seconds for top, seconds in self._spent.items() if top <= goal)
+            if spent >= demand.LOADING_SECONDS and spent >= self._table_seconds(goal):
+                try:
+                    self.cover(size, goal)
+                    break
+                except LabError:
+                    # The rule fails somewhere, or memory is short. A search may meet neither.
+                    self._costs = dict.fromkeys(_SHORTCUTS, math.inf)
+            before, value = search.seconds, search.attempt(λ)
+            self._spent[goal] += search.seconds - before
+            if value is not None:
+                return value
+        assert self._table is not None
+        return self._table.grundy(λ)
 
-    def _estimate(self, size: int) -> float:
-        from conjecture_lab.solving.table import estimate, kernels
+    def _table_seconds(self, size: int) -> float:
+        if size not in self._costs:
+            from conjecture_lab.solving.table import estimate, kernels
 
-        if self.table is None or not (size <= _UNCOMPILED_SIZE or kernels.solve_blocks.is_ready()):
-            return math.inf
-        return estimate(self.rule, size, self.settings.threads).seconds
+            self._costs[size] = math.inf
+            if self.table and (size == _SHORTCUTS[0] or kernels.solve_blocks.is_ready()):
+                with suppress(LabError):
+                    solving = estimate(self.rule, size, self.settings.threads).seconds
+                    self._costs[size] = solving + _PREPARING_SECONDS * (size > _SHORTCUTS[0])
+        return self._costs[size]
 
     def __reduce__(self) -> tuple[type, tuple[Rule, Play, Settings]]:
         return Solver, (self.rule, self.play, self.settings)

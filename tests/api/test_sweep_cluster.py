@@ -1,6 +1,7 @@
 """Sweeps on real Dask processes, all on the loopback interface."""
 
 import json
+import signal
 import socket
 import subprocess
 import sys
@@ -125,3 +126,18 @@ def test_a_job_waits_until_its_memory_is_free():
         threading.Thread(target=second, daemon=True).start()
         assert not entered.wait(0.1)
     assert entered.wait(30)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="a signal cannot be sent to one process")
+def test_ctrl_c_reaching_the_local_workers_does_not_disturb_them(tmp_path, capfd):
+    others = set(psutil.Process().children())
+
+    def interrupt():
+        workers = set(psutil.Process().children()) - others
+        for worker in workers:
+            worker.send_signal(signal.SIGINT)
+        return workers
+
+    found = area_sweep(watch := After(2, interrupt), store=tmp_path)
+    assert watch.result and len(found.rules) == 63
+    assert "Traceback" not in capfd.readouterr().err

@@ -140,6 +140,11 @@ def test_a_faulty_tuple_rule_shows_where_it_fails(moves, said):
         define_game({"state": ["t"], "moves": moves}).grundy([3])
 
 
+def test_a_rule_that_is_neither_keys_nor_a_function_is_refused():
+    with pytest.raises(LabError, match="The rule comes first"):
+        define_game("mine", {"piece": "cell"})
+
+
 def test_a_python_rule_plays_like_a_built_in_one():
     @define_game
     def left_or_top(λ):

@@ -4,7 +4,7 @@ import numpy as np
 
 from conjecture_lab.checking.columnar import kernels
 from conjecture_lab.checking.columnar.aggregates import slot_numbers
-from conjecture_lab.checking.columnar.columns import Many, ordinals
+from conjecture_lab.checking.columnar.columns import Many, group, ordinals
 from conjecture_lab.checking.columnar.frames import Frame
 from conjecture_lab.checking.columnar.positions import Positions
 from conjecture_lab.checking.columnar.ranks import Array, addresses, counts_for, scratch, unrank
@@ -70,10 +70,10 @@ class Moves:
         members = widths.shape[1]
         owners = np.flatnonzero(widths[0])
         runs = _Runs(at, self._automaton, self._narrower, widths, heights)
-        which, sizes, ranks = runs.follow(0, owners, np.full(len(owners), START))
-        if not len(which):
+        ways, sizes, ranks = runs.follow(0, owners, np.full(len(owners), START))
+        if not len(ranks):
             return _blank(at, 1, members)
-        owners = owners.take(which)
+        owners = np.repeat(owners, ways)
         keys, _ = ordinals([owners, addresses(sizes, ranks)])
         order = keys.argsort()
         order = order[np.diff(keys.take(order), prepend=-1) > 0]
@@ -114,26 +114,38 @@ class _Runs:
         sizes += cells
 
     def follow(self, level: int, owners: Array, states: Array) -> tuple[Array, Array, Array]:
-        """For each way on from these states: whose it is, and the size and rank it writes."""
+        """How many ways lead on from each state, and the size and rank that each way writes."""
         moves, columns = self.moves, self.columns
         entry = states * moves.first.shape[1] + self.slots[level].take(owners)
         begin = moves.first.take(entry)
         lengths = moves.first.take(entry + 1) - begin
-        self.at.spend(total := int(lengths.sum()))
-        which = np.repeat(np.arange(len(owners)), lengths)
-        steps = np.arange(total) + (begin - lengths.cumsum() + lengths).take(which)
+        which, steps = np.repeat(np.arange(len(owners)), lengths), self._spans(begin, lengths)
         below = self.widths[level + 1].take(owners).take(which)
         fits = (columns[LEAST].take(steps) <= below) & (below <= columns[MOST].take(steps))
         which, steps, below = which[fits], steps[fits], below[fits]
-        owners, states = owners.take(which), columns[NEXT].take(steps)
-        over = (states == KEEP) | (below == 0)
-        ways = np.flatnonzero(over & (moves.final.take(states) > 0))
-        sizes, ranks = (a[level + 1].take(owners.take(ways)) for a in (self.sizes, self.ranks))
-        if len(going := np.flatnonzero(~over)):
-            later, *rest = self.follow(level + 1, owners.take(going), states.take(going))
-            ways = np.concatenate([ways, going.take(later)])
-            sizes, ranks = np.concatenate([sizes, rest[0]]), np.concatenate([ranks, rest[1]])
-        writes, taken = columns[COUNT].take(steps), steps.take(ways)
-        for place in reversed(range(WRITES, WRITES + 2 * writes.max(initial=0), 2)):
-            self._stack(sizes, ranks, columns[place].take(taken), columns[place + 1].take(taken))
-        return which.take(ways), sizes, ranks
+        after = columns[NEXT].take(steps)
+
+        # What a step writes stands on the rest of its partition, or on what later steps write.
+        sizes, ranks = (a[level + 1].take(owners) for a in (self.sizes, self.ranks))
+        begin, lengths = which.copy(), moves.final.take(after)
+        if len(going := np.flatnonzero((after != KEEP) & (below > 0))):
+            # Many partitions end alike, and each ending is followed once.
+            endings, whose, after = group([sizes, ranks])[0], which.take(going), after.take(going)
+            codes, first = group([endings.take(whose), after])
+            ways, *written = self.follow(level + 1, owners[whose[first]], after[first])
+            begin[going] = (len(owners) + ways.cumsum() - ways).take(codes)
+            lengths[going] = ways.take(codes)
+            sizes, ranks = np.concatenate([sizes, written[0]]), np.concatenate([ranks, written[1]])
+        chosen = self._spans(begin, lengths)
+        sizes, ranks, taken = sizes.take(chosen), ranks.take(chosen), np.repeat(steps, lengths)
+        writes = columns[COUNT].take(steps)
+        for write in reversed(range(writes.max(initial=0))):
+            width, cells = columns[WRITES + 2 * write :][:2]
+            self._stack(sizes, ranks, width.take(taken), cells.take(taken))
+        return np.bincount(which, lengths, len(owners)).astype(np.intp), sizes, ranks
+
+    def _spans(self, begin: Array, lengths: Array) -> Array:
+        """The numbers in these spans, one after another."""
+        self.at.spend(total := int(lengths.sum()))
+        numbers: Array = np.repeat(begin - lengths.cumsum() + lengths, lengths) + np.arange(total)
+        return numbers
