@@ -1,6 +1,7 @@
 """The automaton of a game's P-positions, and the checking of certificates."""
 
 import json
+from numbers import Integral, Real
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -106,9 +107,12 @@ def automaton(
     """
     from conjecture_lab.proving.automata.discovery import discover
 
-    if value < 0 or states < 1 or not seconds > 0:
-        raise InputError("`value` is at least 0, `states` at least 1, and `seconds` more than 0")
-    found = find_game(game)
+    for name, given, least in ("value", value, 0), ("states", states, 1):
+        if not isinstance(given, Integral) or given < least:
+            raise InputError(f"`{name}` is an integer from {least} up, not {given!r}")
+    if not (isinstance(seconds, Real) and seconds > 0):
+        raise InputError(f"`seconds` is a number more than 0, not {seconds!r}")
+    found, value = find_game(game), int(value)
     knowledge = Knowledge(found.name, read_play(play), lambda _: found.rule)
     discover(knowledge.values(None, None), value, states, seconds, found.solvers.settings)
     if not (verdict := verifier.verify(certify(knowledge))):

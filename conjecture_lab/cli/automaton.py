@@ -19,7 +19,7 @@ def automaton(
     game: o.GameName,
     position: Annotated[
         str | None,
-        Argument(metavar="[POSITION]", help='A position of any size to decide, as "[1000^1000]".'),
+        Argument(metavar="[POSITION]", help='A position to decide, as "[1000^1000]".'),
     ] = None,
     misere: o.Misere = False,
     value: Annotated[
@@ -45,8 +45,8 @@ def automaton(
 ) -> None:
     """Learn and prove an automaton for all of a game's P-positions.
 
-    It comes with their generating function, and decides a position of any size. The exit status
-    is 1 if no automaton is found.
+    It comes with their generating function, and decides a position of millions of cells. The
+    exit status is 1 if no automaton is found.
     """
     with running(as_json, no_cache, threads, file, plugins) as run:
         from conjecture_lab.api import automata

@@ -2,7 +2,7 @@
 
 import json
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Final, Literal
 
 from pydantic import Field, StrictBool, StrictInt
 
@@ -10,6 +10,7 @@ from conjecture_lab.errors import InputError, Location
 from conjecture_lab.files.document import Document
 from conjecture_lab.files.models import Model, validate
 from conjecture_lab.files.text import read_text
+from conjecture_lab.games.catalogue import Catalogue
 from conjecture_lab.games.cells import HookRule
 from conjecture_lab.games.condition import Condition
 from conjecture_lab.games.corners import CornerRule
@@ -20,7 +21,7 @@ from conjecture_lab.proving.automata.knowledge import Knowledge
 from conjecture_lab.proving.automata.machines import Machine
 
 FORMAT = 1
-KIND = "conjlab automaton certificate"
+KIND: Final = "conjlab automaton certificate"
 
 State = Annotated[StrictInt, Field(ge=0)]
 
@@ -60,6 +61,8 @@ class Certificate(Model):
     format: StrictInt = Field(ge=1)
     games: dict[str, dict[str, Any]]
     """Each rule, with the keys of a conjecture file's `games:` and its parameters written out."""
+    own: list[str] = Field(default=[])
+    """The games that have a built-in game's name and another rule."""
     theorem: Claim | None = None
     sets: list[ValueSet]
 
@@ -87,9 +90,15 @@ def certify(knowledge: Knowledge, theorem: Claim | None = None) -> Certificate:
         for k, (machine, whole) in enumerate(values.levels)
     ]
     games = {name: definition(rule) for name, rule in knowledge.rules.items()}
-    return Certificate.model_validate(
-        {"kind": KIND, "format": FORMAT, "games": games, "theorem": theorem, "sets": sets}
-    )
+    own = [name for name, rule in knowledge.rules.items() if hides_built_in(name, rule)]
+    return Certificate(kind=KIND, format=FORMAT, games=games, own=own, theorem=theorem, sets=sets)
+
+
+def hides_built_in(name: str, rule: Rule) -> bool:
+    try:
+        return Catalogue().find(name).rule.key != rule.key
+    except InputError:
+        return False
 
 
 def definition(rule: Rule) -> dict[str, Any]:

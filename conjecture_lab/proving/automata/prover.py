@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
+from conjecture_lab.checking.checker import check_conjecture
 from conjecture_lab.checking.conjecture import Conjecture
 from conjecture_lab.checking.domains import AllPartitions, Member
 from conjecture_lab.checking.results import Proof
@@ -36,6 +37,7 @@ from conjecture_lab.solving.solver import Solvers
 
 CERTIFICATE = "certificate.json"
 _VALUES = 16
+_WITNESS_SIZE = 20
 _SHARE = 0.5
 """Of the time that is left, what one whole set may take."""
 
@@ -57,7 +59,7 @@ def attempt(conjecture: Conjecture, solvers: Solvers, seconds: float) -> Attempt
 
 class _Search:
     def __init__(self, conjecture: Conjecture, solvers: Solvers) -> None:
-        self.conjecture = conjecture
+        self.conjecture, self.solvers = conjecture, solvers
         self.where = conjecture.where or s.Truth(True, type=TRUTH)
         self.whole = s.Logic("implies", self.where, conjecture.claim, type=TRUTH)
         self.knowledge = Knowledge(conjecture.ruleset.name, conjecture.play, self._find)
@@ -134,9 +136,15 @@ class _Search:
         suspect = None if self.suspect is None else Failure(Member(self.suspect, {}))
         return Attempt(reason=reason, suspect=suspect)
 
+    def _small_verdict(self) -> str:
+        return check_conjecture(self.conjecture.up_to(_WITNESS_SIZE), self.solvers).status
+
     def _success(self) -> Attempt:
-        if set(compile_expression(self.where, self.knowledge).outputs) == {False}:
+        passes = compile_expression(self.where, self.knowledge).outputs
+        if set(passes) == {False}:
             return Attempt(reason="no partition of any size passes `where`")
+        if True not in passes and self._small_verdict() != "holds":
+            return Attempt(reason="no partition was found that passes `where`")
         entry, knowledge = self.conjecture.entry, self.knowledge
         used = {node.name for node in s.walk(self.whole) if isinstance(node, s.Named)}
         theorem = Claim(

@@ -123,18 +123,29 @@ class Transducer:
 
     def move_into(self, accepted: Machine, λ: Partition) -> Partition | None:
         """An option of λ in the set, in time linear in its boundary however many it has."""
-        runs: dict[tuple[int, int], Any] = {(state, 0): None for state in sorted(self.starts)}
-        for letter in word_of(λ):
-            runs = {
-                (target, accepted.run(more, q)): (more, trail)
-                for (state, q), trail in runs.items()
+        Pair = tuple[int, int]
+
+        # Few sets of pairs occur, so after a while each letter costs one look-up.
+        @cache
+        def advance(
+            pairs: frozenset[Pair], letter: int
+        ) -> tuple[frozenset[Pair], dict[Pair, tuple[Pair, Word]]]:
+            sources = {
+                (target, accepted.run(more, q)): ((state, q), more[::-1])
+                for state, q in sorted(pairs)
                 for target, more in self.edges[state][letter]
             }
-        for (state, q), trail in runs.items():
-            if state in self.finals and accepted.output(q):
-                backwards: list[int] = []
-                while trail is not None:
-                    more, trail = trail
-                    backwards += reversed(more)
-                return partition_of(tuple(reversed(backwards)))
-        return None
+            return frozenset(sources), sources
+
+        pairs, trail = frozenset((state, accepted.start) for state in self.starts), []
+        for letter in word_of(λ):
+            pairs, sources = advance(pairs, letter)
+            trail.append(sources)
+        if not (ends := [(t, q) for t, q in pairs if t in self.finals and accepted.output(q)]):
+            return None
+        pair = min(ends)
+        backwards: list[int] = []
+        for sources in reversed(trail):
+            pair, more = sources[pair]
+            backwards += more
+        return partition_of(tuple(reversed(backwards)))

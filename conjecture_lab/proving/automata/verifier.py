@@ -12,7 +12,6 @@ from automata.fa.nfa import NFA
 
 from conjecture_lab.errors import InputError, LabError
 from conjecture_lab.files.document import Document
-from conjecture_lab.games.catalogue import Catalogue
 from conjecture_lab.games.definitions import read_definition
 from conjecture_lab.games.rule import Rule
 from conjecture_lab.language import syntax as s
@@ -20,7 +19,7 @@ from conjecture_lab.language.scope import Scope, require_name
 from conjecture_lab.language.typecheck import read_expression
 from conjecture_lab.language.types import PARTITION, TRUTH, Type
 from conjecture_lab.proving.automata.budget import BudgetError, NoTransducerError, OutOfTimeError
-from conjecture_lab.proving.automata.certificate import Certificate, Claim, ValueSet
+from conjecture_lab.proving.automata.certificate import Certificate, Claim, ValueSet, hides_built_in
 from conjecture_lab.proving.automata.claims import compile_expression
 from conjecture_lab.proving.automata.knowledge import Knowledge, Level, Values
 from conjecture_lab.proving.automata.machines import (
@@ -68,7 +67,10 @@ def verify(certificate: Certificate) -> Verdict:
     knowledge = Knowledge(*((theorem.game, theorem.play) if theorem else ("", "normal")), find)
     try:
         for name, rule in rules.items():
-            _check_name(name, rule)
+            if hides_built_in(name, rule) and name not in certificate.own:
+                raise _RejectedError(
+                    f"`{name}` names a built-in game, whose rule is not the one given"
+                )
         established = [_check_set(x, knowledge.values(x.game, x.play)) for x in certificate.sets]
         if theorem is not None:
             established.append(_check_theorem(theorem, knowledge))
@@ -80,21 +82,13 @@ def verify(certificate: Certificate) -> Verdict:
         raise
     except BudgetError as error:
         return Verdict(False, rules=described, reason=f"it cannot be checked: {error.message}")
-    return Verdict(True, tuple(established), described)
+    own = [f"Here `{name}` is not the built-in game of that name." for name in certificate.own]
+    return Verdict(True, (*own, *established), described)
 
 
 def _build(keys: dict[str, object]) -> Rule:
     document = Document(keys)
     return read_definition(document).build(document, {})
-
-
-def _check_name(name: str, rule: Rule) -> None:
-    try:
-        built_in = Catalogue().find(name).rule
-    except InputError:
-        return
-    if built_in.key != rule.key:
-        raise _RejectedError(f"`{name}` names a built-in game, whose rule is not the one given")
 
 
 def _check_set(given: ValueSet, values: Values) -> str:

@@ -13,7 +13,7 @@ from conjecture_lab.proving.automata.moves import transducer
 from conjecture_lab.proving.automata.words import LETTERS
 
 _REWRITINGS: dict[type, str] = {
-    CornerRule: "for each a×b piece exchanges b R's with the a U's that follow them",
+    CornerRule: "exchanges b R's with the a U's that follow them, for each a×b piece",
     LineRule: "deletes a U for each row, or an R for each column",
     StepRule: "deletes the last i U's and the first j R's",
     ShortenRule: "moves one letter past a run of the other",
