@@ -20,6 +20,7 @@ from conjecture_lab.proving.automata.moves import transducer
 from conjecture_lab.proving.automata.verifier import verify
 
 CLAIM = "P iff all(even(h*w) for h, w in blocks)"
+ONLY_EMPTY = [[1, 0], [1, 2], [2, 2]]
 
 
 @cache
@@ -89,13 +90,28 @@ def part(accepting, transitions):
 
 
 def test_part_of_a_set_must_be_a_strategy():
-    assert verdict(part([0, 1], [[1, 0], [1, 2], [2, 2]])).established == (
+    assert verdict(part([0, 1], ONLY_EMPTY)).established == (
         "An automaton of 3 states accepts only P-positions of corners.",
     )
     # [1,1] is a P-position too, but the answer to the move from it is missing.
     alone = part([3, 4], [[1, 0], [5, 2], [5, 3], [4, 5], [4, 5], [5, 5]])
     assert "does not fit the moves from [1,1]" in verdict(alone).reason
     assert "does not fit the moves from [1]" in verdict(part([0], [[0, 0]])).reason
+
+
+def test_part_of_a_set_must_hold_only_candidates():
+    data = part([0, 1], ONLY_EMPTY)
+    data["sets"][0]["play"] = "misere"
+    assert "does not fit the moves from []" in verdict(data).reason
+
+
+def test_part_of_a_set_settles_only_its_members_and_what_moves_to_them():
+    def with_claim(claim):
+        theorem = {"game": "corners", "play": "normal", "claim": claim}
+        return verdict(part([0, 1], ONLY_EMPTY) | {"theorem": theorem})
+
+    assert with_claim("size <= 1 implies (P iff size = 0)")
+    assert "does not follow from the automata at [2]" in with_claim("P iff size = 0").reason
 
 
 @pytest.mark.parametrize(

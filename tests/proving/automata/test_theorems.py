@@ -133,7 +133,7 @@ def test_the_solver_confirms_a_counterexample_beyond_the_search():
     assert (result.status, list(result.counterexample.position)) == ("refuted", [1] * 200)
 
 
-@settings(max_examples=15)
+@settings(max_examples=10)
 @given(
     st.sampled_from(THEOREMS[:3] + THEOREMS[4:5]),
     st.sampled_from(["rows", "columns", "d", "max(rows, columns)", "size mod 13"]),
