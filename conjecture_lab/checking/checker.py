@@ -145,7 +145,9 @@ class _Totals:
     def _put(self, new: list[int]) -> None:
         row = self._rows.setdefault(new[0] // self._width, new)
         if row is not new:
-            row[1:] = new[1], *map(int.__add__, row[2:], new[2:])
+            row[1] = new[1]
+            for i in range(2, len(new)):
+                row[i] += new[i]
 
     @property
     def watched(self) -> list[int]:

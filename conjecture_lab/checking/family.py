@@ -130,12 +130,11 @@ class Family(Domain):
         names, limited = self.variables, not self.space.where.is_trivial
         least, most = map(sum, zip(*box, strict=True))
         for size in range(least, int(min(most, last)) + 1):
-            members = [
-                Member(state, bindings)
-                for state in _states(box, size)
-                for bindings in [dict(zip(names, state, strict=False))]
-                if not limited or self.write(bindings) is not None
-            ]
+            members = []
+            for state in _states(box, size):
+                bindings = dict(zip(names, state))
+                if not limited or self.write(bindings) is not None:
+                    members.append(Member(state, bindings))
             if members:
                 yield size, members
 
@@ -163,7 +162,7 @@ class Family(Domain):
         for size in sorted(band):
             members = []
             for values, kept in sorted(band.pop(size)):
-                bindings = dict(zip(names, values, strict=False))
+                bindings = dict(zip(names, values))
                 members.append(Member(kept or self._writer(Point(None, bindings)), bindings))
             members.sort(key=itemgetter(0), reverse=True)
             yield size, members

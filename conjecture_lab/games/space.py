@@ -57,11 +57,10 @@ class TupleSpace:
         return state
 
     def __contains__(self, position: Position) -> bool:
-        return (
-            len(position) == len(self.coordinates)
-            and min(position) >= 0
-            and self.where(**dict(zip(self.coordinates, position, strict=True)))
-        )
+        if len(position) != len(self.coordinates) or min(position) < 0:
+            return False
+        where = self.where
+        return where.is_trivial or where(**dict(zip(self.coordinates, position, strict=True)))
 
 
 Space = PartitionSpace | TupleSpace

@@ -120,12 +120,18 @@ def evaluator(node: s.Node) -> Evaluator:
         case s.Range() | s.Comprehension():
             items = _iterator(node)
             return _guarded(node, lambda at: tuple(items(at)))
+        case s.Items("set", members) if all(isinstance(item, s.Number) for item in members):
+            constant = frozenset(map(evaluate, members))
+            return lambda _: constant
         case s.Items(kind, members):
             return _apply(node, _WRITERS[kind], *members)
         case s.Run(part, repeat):
             return _apply(node, lambda *run: run, part, repeat)
         case s.Descent(first, last, step):
             return _apply(node, lambda a, z: descend(a, z, step), first, last)
+        case s.Brackets(runs) if all(isinstance(run, s.Run) for run in runs):
+            pairs = [(evaluator(part), evaluator(repeat)) for part, repeat in map(s.children, runs)]
+            return _guarded(node, lambda at: write_runs([(a(at), b(at)) for a, b in pairs]))
         case s.Brackets(runs):
             return _apply(node, lambda *written: write_runs(_flat(written)), *runs)
         case s.SortedBrackets(comprehension):

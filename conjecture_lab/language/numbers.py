@@ -154,6 +154,8 @@ def floor_divide(a: Real, b: Real) -> int:
 
 
 def modulo(a: Real, b: Real) -> Real:
+    if type(a) is int is type(b) and b:
+        return a % b
     return tidy(rational(a, "a remainder") % _divisor(b))
 
 

@@ -21,7 +21,8 @@ def write_runs(runs: Sequence[tuple[Real, Real]]) -> Partition:
         if repeat < 0 or part < 0 or (previous is not None and part > previous):
             raise NotAPartitionError(f"{_show(runs)} is not a partition")
         previous = part
-        width, height = integer(part, "a part"), integer(repeat, "an exponent")
+        width = part if type(part) is int else integer(part, "a part")
+        height = repeat if type(repeat) is int else integer(repeat, "an exponent")
         if width:
             require_within_limits(width, len(parts) + height)
             parts += [width] * height

@@ -20,7 +20,7 @@ FORMULAS = {
     "g([(2^a), 1^b]) in {0, 1}": r"g([(2^{a}), 1^{b}]) \in \{0, 1\}",
     "d = 2^k - 2": r"d(\lambda) = 2^{k} - 2 \text{ for some integer } k \ge 0",
     "all(N(μ) for μ in options) iff P": (
-        r"(\forall \mu \in \mathrm{options}(\lambda) : \mu \text{ is } \mathrm{N}) \iff "
+        r"(\forall\mu \in \mathrm{options}(\lambda) : \mu \text{ is } \mathrm{N}) \iff "
         r"\lambda \text{ is } \mathrm{P}"
     ),
     "sum(i for i in 1..a) + 1 = b": r"\left(\sum_{i \in \{1, \ldots, a\}}i\right) + 1 = b",
