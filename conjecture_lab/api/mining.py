@@ -18,8 +18,11 @@ from conjecture_lab.games.python import PythonRule
 from conjecture_lab.mining.findings import Findings
 from conjecture_lab.mining.miner import mine_laws
 from conjecture_lab.mining.repair import check_and_repair
+from conjecture_lab.partitions.partition import show
 from conjecture_lab.settings import Settings
 from conjecture_lab.solving.solver import Solvers
+
+_PROOF_SECONDS = 15.0
 
 
 def mine(
@@ -62,15 +65,19 @@ def _with_proofs(findings: Findings, game: Game, settings: Settings) -> Findings
 
     own = game.catalogue.own.items()
     python = [Game(name, game.catalogue) for name, rule in own if isinstance(rule, PythonRule)]
-    results = prove(findings.as_file(), games=python, settings=settings)
+    results = prove(findings.as_file(), games=python, settings=settings, seconds=_PROOF_SECONDS)
     entries: list[dict[str, Any]] = []
+    left_out = list(findings.left_out)
     for entry, result in zip(findings, results, strict=True):
         if result.status == "interrupted":
             raise KeyboardInterrupt
         # The prover drops the upper ends of `vars`, and so may refute what is true within them.
-        if result.status != "refuted" or "vars" in entry:
+        if result.counterexample is not None and "vars" not in entry:
+            position = show(result.counterexample.position)
+            left_out.append(f"`{entry['claim']}`, which the prover refuted at {position}")
+        else:
             entries.append(entry | ({"expect": "proved"} if result.status == "proved" else {}))
-    return replace(findings, conjectures=entries)
+    return replace(findings, conjectures=entries, left_out=left_out)
 
 
 def repair(

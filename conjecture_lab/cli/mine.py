@@ -1,5 +1,6 @@
 """`conjlab mine`."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -10,6 +11,8 @@ from conjecture_lab.cli.run import play_of, read_ranges, running
 
 if TYPE_CHECKING:
     from rich.text import Text
+
+    from conjecture_lab.mining.findings import Findings
 
 Out = Annotated[
     Path | None, Option("--out", metavar="FILE", help="Write a conjecture file, or add to one.")
@@ -58,18 +61,25 @@ def mine(
         run.json(findings.as_file())
         for rank, entry in enumerate(findings, start=1):
             run.show(_law(rank, entry))
-        if findings:
-            proved = sum("expect" in entry for entry in findings)
-            standing = f"{proved} proved" if prove else "none is proved: try --prove"
-            run.show(f"{len(findings)} law{'s' * (len(findings) != 1)} found; {standing}.")
-        else:
-            run.show("No law found. Tried:", style="bold")
-            for sentence in findings.tried:
-                run.show(printable(f"  {sentence}"))
+        lines = list(_summary(findings, prove))
         if out is not None:
             added = len(findings.save(out))
             known = f"; {len(findings) - added} stood there already" * (added < len(findings))
-            run.show(printable(f"Added {added} to {out}{known}."))
+            lines.append(f"Added {added} to {out}{known}.")
+        run.progress.close()
+        # Under --json this goes to standard error: the object itself is only a conjecture file.
+        print(printable("\n".join(lines)))
+
+
+def _summary(findings: "Findings", proving: bool) -> Iterator[str]:
+    if findings:
+        proved = sum("expect" in entry for entry in findings)
+        standing = f"{proved} proved" if proving else "none is proved: try --prove"
+        yield f"{len(findings)} law{'s' * (len(findings) != 1)} found; {standing}."
+    else:
+        yield "No law found. Tried:"
+        yield from (f"  {line}" for line in findings.tried)
+    yield from (f"Left out: {reason}." for reason in findings.left_out)
 
 
 def _law(rank: int, entry: dict[str, Any]) -> "Text":

@@ -112,7 +112,6 @@ class Arena:
     def attack(self, candidate: Candidate, far: bool = True) -> Law | None:
         """The law, if the checker finds no counterexample. Any that it finds join the sample."""
         self.attacked += 1
-        fitted = len(self.sample)
         if not self.is_family and self._assault(candidate, 0) not in ((0, []), (1, [])):
             candidate = replace(candidate, where=conjunction(candidate.where, "size > 0"))
         ranges, outposts = self.ranges, self.outposts if far else []
@@ -123,7 +122,7 @@ class Arena:
         if home.counterexamples:
             self._learn(home.counterexamples, ranges.attack)
             return None
-        if candidate.where is None and home.checked < fitted + FEWEST:
+        if home.checked < self.sample.truths(candidate.where or "true").sum() + FEWEST:
             return None
         passed = []
         for outpost in outposts:

@@ -71,20 +71,30 @@ class CaseSearch:
         self.true = pack([c.true for c in conditions] or [np.ones_like(formulas[0][1])])
         self.condition_lengths = np.array([c.length + 0.4 for c in conditions] or [np.inf])
 
-    def shortest(self, limit: float, exceptions: Callable[[Mask], Cases | None]) -> Cases | None:
-        """The shortest exact cases found within `limit`. `exceptions` may list the last errors."""
+    def shortest(
+        self, limit: float, exceptions: Callable[[Mask], Cases | None], head: Cases = ()
+    ) -> Cases | None:
+        """The shortest exact cases found within `limit`. `exceptions` may list the last errors.
+
+        They follow those of `head`, whose samples are no longer their concern.
+        """
         best: Cases | None = None
+        open_ = self.everything
+        for case in head:
+            open_ = open_ & ~pack([case.applies])[0]
+        spent = total_length(head)
         beam = [
-            self._partial(self.formula_lengths[f], (((), f),), self.everything & ~self.right[f])
-            for f in self._formulas_for(self.everything)
+            self._partial(spent + self.formula_lengths[f], (((), f),), open_ & ~self.right[f])
+            for f in self._formulas_for(open_)
         ]
         for _ in range(self.effort.cases):
             for partial in beam:
-                if (found := self._finished(partial, exceptions)) and total_length(found) < limit:
+                found = self._finished(head, partial, exceptions)
+                if found and total_length(found) < limit:
                     best, limit = found, total_length(found)
             unfinished = [p for p in beam if p.wrong.any() and p.length + 4 < limit]
             distinct: dict[bytes, _Partial] = {}
-            longer = [next_one for p in unfinished for next_one in self._extensions(p)]
+            longer = [next_one for p in unfinished for next_one in self._extensions(p, open_)]
             for partial in sorted(longer, key=lambda partial: partial.promise):
                 if partial.length < limit + 4:
                     distinct.setdefault(partial.wrong.tobytes(), partial)
@@ -92,9 +102,9 @@ class CaseSearch:
         return best
 
     def _finished(
-        self, partial: _Partial, exceptions: Callable[[Mask], Cases | None]
+        self, head: Cases, partial: _Partial, exceptions: Callable[[Mask], Cases | None]
     ) -> Cases | None:
-        cases = tuple(
+        cases = head + tuple(
             Case(tuple(self.conditions[i] for i in chosen), *self.formulas[f])
             for chosen, f in partial.steps
         )
@@ -118,11 +128,11 @@ class CaseSearch:
             distinct.setdefault(mended[f].tobytes(), f)
         return list(distinct.values())[: self.effort.formulas]
 
-    def _extensions(self, partial: _Partial) -> Iterator[_Partial]:
+    def _extensions(self, partial: _Partial, open_: Bits) -> Iterator[_Partial]:
         for f in self._formulas_for(partial.wrong):
             right = self.right[f]
-            for chosen in self._conjunctions(partial.wrong, right):
-                applies = np.bitwise_and.reduce(self.true[list(chosen)])
+            for chosen in self._conjunctions(partial.wrong, right, open_):
+                applies = np.bitwise_and.reduce(self.true[list(chosen)]) & open_
                 size = self.condition_lengths[list(chosen)].sum() + self.formula_lengths[f]
                 yield self._partial(
                     round(partial.length + size + CASE_LENGTH, 1),
@@ -130,11 +140,11 @@ class CaseSearch:
                     (partial.wrong & ~applies) | (applies & ~right),
                 )
 
-    def _conjunctions(self, wrong: Bits, right: Bits) -> list[tuple[int, ...]]:
+    def _conjunctions(self, wrong: Bits, right: Bits, open_: Bits) -> list[tuple[int, ...]]:
         """The best few conditions under which to use a formula that is right at `right`."""
         total = int(count(wrong))
         frontier: list[tuple[tuple[int, ...], float, Bits, Bits]]
-        frontier = [((), 0.0, wrong & right, self.everything & ~wrong & ~right)]
+        frontier = [((), 0.0, wrong & right, open_ & ~wrong & ~right)]
         found: dict[tuple[int, ...], float] = {}
         for _ in range(self.effort.conditions):
             growing = []

@@ -76,6 +76,8 @@ def write_condition(cases: Cases) -> str:
         group = [case.conditions for case in cases_alike]
         if value == "true":
             text = either([text] * (text != "false") + [both(item) for item in group])
+        elif text == "true" and len(group) == 1:
+            text = either([condition.opposite for condition in group[0]])
         else:
             refusals = [c[0].opposite if len(c) == 1 else f"not ({both(c)})" for c in group]
             start = [f"({text})" if " or " in outline(text) else text] * (text != "true")

@@ -10,8 +10,12 @@ import numpy as np
 
 from conjecture_lab.mining import conditions as c
 from conjecture_lab.mining import terms as t
+from conjecture_lab.mining.cases import CASE_LENGTH
 from conjecture_lab.mining.piecewise import LONGEST, Fit, fit_columns
 from conjecture_lab.mining.terms import Column, Mask, Term, length
+
+# How much longer a definition by cases may be, if it is piecewise linear.
+_PLAINER = 1.3
 
 _OF_POSITIVE: dict[str, Callable[[int], int]] = {
     "odd_part({})": lambda x: x // (x & -x),
@@ -47,10 +51,23 @@ def fit_formula(
     closed = min((text for text in whole if length(text) <= limit), key=length, default=None)
     conditions = list(_conditions(variables, terms, target.dtype == np.bool_))
     shorter = limit if closed is None else length(closed)
-    fit = fit_columns(variables, target, terms, conditions, shorter, trees=True, partial=partial)
-    if closed is not None and (fit is None or fit.where or length(fit.text) > length(closed)):
+    fit = fit_columns(variables, target, terms, conditions, shorter, thorough=True, partial=partial)
+    if closed is not None and (fit is None or fit.where or length(fit.text) >= length(closed)):
         return Fit(closed)
+    if fit is not None and not fit.where and _has_trick(fit.text, terms):
+        # Among cases, a rare function is often only a way to save one. Plainer reads better.
+        longer = min(LONGEST, _PLAINER * _with_cases(fit.text))
+        return fit_columns(variables, target, limit=longer, thorough=True) or fit
     return fit
+
+
+def _has_trick(text: str, terms: Sequence[Term]) -> bool:
+    rare = (term.text for term in terms if not re.fullmatch(r"\w+ mod \d+", term.text))
+    return bool(re.search(r" (if|and|or) ", text)) and any(name in text for name in rare)
+
+
+def _with_cases(text: str) -> float:
+    return length(text) + CASE_LENGTH * len(re.findall(r" (?:if|and|or) ", text))
 
 
 def _closed(variables: Sequence[Term], terms: Sequence[Term], target: Column) -> list[str]:
@@ -71,6 +88,9 @@ def _conditions(
             yield from c.congruences(term, [2])
         if for_outcomes and " xor " in term.text:
             yield c.Condition(f"{term.text} = 0", f"{term.text} != 0", term.values == 0)
+        if for_outcomes and re.fullmatch(r"odd_part\(.*\)", term.text):
+            for x in (3, 5):
+                yield c.Condition(f"{term.text} = {x}", f"{term.text} != {x}", term.values == x)
 
 
 def _terms(variables: Sequence[Term]) -> Iterator[Term]:

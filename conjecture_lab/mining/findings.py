@@ -16,6 +16,8 @@ class Findings:
     conjectures: list[dict[str, Any]]
     games: dict[str, Any]
     tried: list[str]
+    left_out: list[str]
+    """Laws that survived the attack and are not among the entries, with the reason."""
 
     def __iter__(self) -> Iterator[dict[str, Any]]:
         return iter(self.conjectures)

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from conjecture_lab.language import syntax as s
 from conjecture_lab.mining import vocabulary
 from conjecture_lab.mining.case_search import CaseSearch, Effort
 from conjecture_lab.mining.cases import write_condition
@@ -34,13 +35,17 @@ class Key(NamedTuple):
 def value(sample: Sample, limit: float = LONGEST) -> Iterator[Candidate]:
     """`g = …`"""
     g = sample.numbers("g")
+    if _is_assumed(sample, g):
+        return
     if sample.variables:
         variables = list(map(sample.term, sample.variables))
         fit = fit_formula(variables, g, min(limit, _evidence(g)), partial=True)
         if fit is not None:
             yield Candidate("value", equation("g", fit.text), fit.where, 0.8 if fit.where else 1)
     else:
-        for text in sorted([*_in_features(sample, g), *nim_sums_of_items(sample)], key=length):
+        found = [*_in_features(sample, g), *nim_sums_of_items(sample)]
+        # A formula that gives the value outright comes before one in terms of other values.
+        for text in sorted(found, key=lambda text: ("g([" in text, length(text))):
             if length(text) <= limit:
                 yield Candidate("value", equation("g", text))
 
@@ -49,8 +54,19 @@ def losing(sample: Sample) -> Iterator[Candidate]:
     """`P iff …`"""
     where = sample.selection.where
     taken = [*sample.variables, *(["k"] if where and "k" in where.span.source else [])]
-    for text in characterisations(sample, sample.truths("P")):
-        yield Candidate("losing", equivalence("P", text, taken))
+    if _is_assumed(sample, target := sample.truths("P")):
+        return
+    for text in characterisations(sample, target):
+        if text == "false" and not (sample.variables or where or sample.selection.play == "misere"):
+            yield Candidate("losing", "P iff size = 0", share=0.7)
+        yield Candidate("losing", equivalence("P", text, taken), share=1 if target.any() else 0.7)
+
+
+def _is_assumed(sample: Sample, target: Column | Mask) -> bool:
+    """Whether the target is constant only because `where` chooses by the game's values."""
+    where = sample.selection.where or s.Truth(True)
+    asks = any(isinstance(node, s.Query) and not (node.game or node.play) for node in s.walk(where))
+    return asks and bool((target == target[0]).all())
 
 
 def terminal(sample: Sample) -> Iterator[Candidate]:

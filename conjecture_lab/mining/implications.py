@@ -12,6 +12,7 @@ from conjecture_lab.mining.terms import Column, Mask, Term, length
 from conjecture_lab.mining.trees import Path, leaves
 
 _LEAST_SHARE = 0.15
+_LONGEST = 8.0
 # With thousands of conditions to choose from, a fit must be this unlikely to be no accident.
 _CHANCE = 1e-9
 
@@ -54,7 +55,9 @@ def sufficient(sample: Sample) -> Iterator[Candidate]:
     for path, here in paths:
         share = (here & wanted).sum() / wanted.sum()
         unlikely = losing.mean() ** here.sum() < _CHANCE
-        if path and losing[here].all() and share >= _LEAST_SHARE and unlikely:
+        # A condition whose share shrinks with the size describes a thin family, not the game.
+        steady = share >= max(_LEAST_SHARE, 0.85 * here.sum() / losing.sum())
+        if path and losing[here].all() and steady and unlikely and length(both(path)) <= _LONGEST:
             found.append(Candidate("sufficient", f"{both(path)} implies P", share=0.7 + share / 2))
     yield from sorted(found, key=lambda candidate: 0.02 * candidate.length - candidate.share)
 
@@ -67,7 +70,7 @@ def upper_bound(sample: Sample) -> Iterator[Candidate]:
         yield Candidate("bound", f"g <= {g.max()}")
     for text, bound in _sharp(sample, g, 1):
         # No game has a value above its number of options, or above the length of its play.
-        if (bound < sizes).mean() > 0.5 and (bound < sample.numbers("len(options)")).mean() > 0.1:
+        if all((bound < sample.numbers(limit)).mean() > 0.1 for limit in ("len(options)", "depth")):
             yield Candidate("bound", f"g <= {text}")
 
 

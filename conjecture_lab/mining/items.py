@@ -17,7 +17,7 @@ _LONGEST = 16.0
 def every_item(sample: Sample, target: Mask) -> Iterator[str]:
     """Conditions `all(…)` and `any(…)` that are true just where the target is."""
     for listing in LISTINGS:
-        collections = [set(items) for items in sample.values(listing.source)]
+        collections = [set(items) for items in sample.values(listing.items)]
         for function, wanted in (("all", True), ("any", False)):
             inside = [c for c, true in zip(collections, target, strict=True) if true == wanted]
             outside = [c for c, true in zip(collections, target, strict=True) if true != wanted]
@@ -34,7 +34,7 @@ def every_item(sample: Sample, target: Mask) -> Iterator[str]:
 def nim_sums_of_items(sample: Sample) -> Iterator[str]:
     """Formulas `xor(f(x) for x in …)` for g, where f is solved for by elimination."""
     for listing in LISTINGS:
-        values = _item_values(sample.values(listing.source), sample.values("g"))
+        values = _item_values(sample.values(listing.items), sample.values("g"))
         if values and (text := _of_item(listing, values)):
             yield listing.over("xor", f"({text})" if " if " in text else text)
     for text in ("xor(g([x]) for x in parts)", "xor(g([w^h]) for h, w in blocks)"):

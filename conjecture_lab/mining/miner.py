@@ -48,7 +48,7 @@ def mine_laws(
     """The best laws about the positions that an entry with these keys would select."""
     label = "family" if keys.get("shape") else ""
     run = _Run(Arena(keys, catalogue, solvers, label=label, max_size=max_size))
-    run.mine(limited=max_size is not None)
+    run.mine()
     entries = [law.entry for law in sorted(run.laws, key=lambda law: -law.score)[:limit]]
     seen: Counter[str] = Counter()
     for entry in entries:
@@ -56,7 +56,9 @@ def mine_laws(
         entry["id"] += f"-{seen[name]}" * (seen[name] > 1)
     used = {entry["game"] for entry in entries}
     games = {name: rule for name, rule in run.games.items() if name in used}
-    return Findings(entries, _own_games(run.home) | games, run.tried())
+    more = len(run.laws) - len(entries)
+    left_out = [f"{more} more, beyond the limit of {limit}"] * bool(more)
+    return Findings(entries, _own_games(run.home) | games, run.tried(), left_out)
 
 
 def _own_games(arena: Arena) -> dict[str, Any]:
@@ -80,22 +82,20 @@ class _Run:
         for arena, kinds in self._sought.items():
             place = f"{arena.label}, " * (arena is not self.home) + arena.selection.describe()
             if len(arena.sample) < FEWEST:
-                outcome = f"only {len(arena.sample)} within reach, too few to fit"
+                outcome = "too few members within reach to fit a law"
             else:
                 outcome = (
                     f"{', '.join(dict.fromkeys(kinds))}; fitted up to size {arena.fitted}, "
                     f"with {arena.attacked} attacked up to size {arena.ranges.attack}"
                 )
-            sentences.append(
-                f"{place[0].upper() + place[1:] if place[1] != '[' else place}: {outcome}."
-            )
+            sentences.append(f"{place}: {outcome}")
         return sentences
 
     def seek(self, arena: Arena, name: str, finder: Finder, wanted: int = 1) -> list[Law]:
         self._sought.setdefault(arena, []).append(name)
         return arena.pursue(finder, wanted)
 
-    def mine(self, limited: bool) -> None:
+    def mine(self) -> None:
         home = self.home
         if not home.is_family:
             home.outposts = [
@@ -211,7 +211,7 @@ class _Run:
             return
         name = arena.sample.variables[-1]
         for x in sorted(set(arena.sample.values(name)))[:_SLICES]:
-            part = arena.within(f"{name} = {x}", 0.6 - x / 1000, where=f"{name} = {x}")
+            part = arena.within(f"{name} = {x}", 0.52 - x / 1000, where=f"{name} = {x}")
             short = self.seek(part, "formulas for g", partial(formulas.value, limit=14))
             self.laws += short or self.seek(part, "periods", relations.period)
 

@@ -10,6 +10,7 @@ from conjecture_lab.mining import terms as t
 from conjecture_lab.mining.case_search import CaseSearch, Effort, Formula, count, pack
 from conjecture_lab.mining.cases import Case, Cases, total_length, write_condition, write_value
 from conjecture_lab.mining.terms import Column, Mask, Term, length
+from conjecture_lab.mining.tidying import tidied
 from conjecture_lab.mining.trees import tree_cases
 
 LONGEST = 70.0
@@ -59,13 +60,13 @@ def fit_columns(
     more_conditions: Iterable[c.Condition] = (),
     limit: float = LONGEST,
     *,
-    trees: bool = False,
+    thorough: bool = False,
     partial: bool = False,
 ) -> Fit | None:
     """As `fit_piecewise`, with further terms and conditions to choose from.
 
-    With `trees`, a decision tree competes where the answer is long. With `partial`, a formula
-    that is right outside one thin region will do, if there is no other.
+    With `thorough`, a decision tree competes where the answer is long, and the winner is tidied.
+    With `partial`, a formula that is right outside one thin region will do, if there is no other.
     """
     varying = [variable for variable in variables if variable.spread]
     linear = [term for term in [*t.linear_terms(varying), *t.extremes(varying)] if term.spread]
@@ -77,11 +78,11 @@ def fit_columns(
     search = CaseSearch(formulas, conditions, Effort())
     cases = search.shortest(limit, lambda wrong: _exceptions(varying, target, wrong))
     limit = limit if cases is None else total_length(cases)
-    if trees and limit > _LONG and (grown := tree_cases(formulas, conditions)):
+    if thorough and limit > _LONG and (grown := tree_cases(formulas, conditions)):
         cases = grown if total_length(grown) < limit else cases
     write = write_condition if target.dtype == np.bool_ else write_value
     if cases is not None:
-        return Fit(write(cases))
+        return Fit(write(tidied(cases, search) if thorough else cases))
     if (
         partial
         and (cases := search.shortest(min(limit, _LONG), _Gap(search)))

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from conjecture_lab.checking.conjecture import Conjecture, Selection
 from conjecture_lab.checking.domains import Layer
+from conjecture_lab.games.python import PythonRule
 from conjecture_lab.games.rule import Rule
 from conjecture_lab.language import syntax as s
 from conjecture_lab.partitions.partition import Position
@@ -44,8 +45,14 @@ class Ranges(NamedTuple):
         return min(beyond, max(fitted, _STATED)) if beyond >= MARGIN else self.attack
 
 
-def plain_size(rule: Rule, moves: int = _PLAIN_MOVES) -> int:
+def _allowance(rule: Rule, moves: int) -> int:
+    """A user's function is dearer a move, since each of its options is validated."""
+    return moves // 3 if isinstance(rule, PythonRule) else moves
+
+
+def plain_size(rule: Rule) -> int:
     """The size up to which Python can list the moves of all partitions."""
+    moves = _allowance(rule, _PLAIN_MOVES)
     for size in range(1, _TABLE_SIZE + 1):
         spread = [unrank(size, count(size) * i // 7) for i in range(1, 7)]
         moves -= count(size) * (4 + sum(len(rule.options(λ)) for λ in spread) // len(spread))
@@ -75,7 +82,7 @@ def family_ranges(selection: Selection, members: int, max_size: int | None) -> R
         return Ranges(_MEMBERS_FITTED, max(sizes, default=0) * 3 // 5, max_size)
     layers = _layers(selection, members)
     rule = selection.ruleset.rule
-    moves = _COMPILED_FAMILY_MOVES if searchable(rule) else _PLAIN_FAMILY_MOVES
+    moves = _COMPILED_FAMILY_MOVES if searchable(rule) else _allowance(rule, _PLAIN_FAMILY_MOVES)
     affordable = _affordable(rule, layers, moves)
     attack = max((size for size, _ in layers if size <= affordable), default=0)
     return Ranges(_MEMBERS_FITTED, attack // 2, attack)

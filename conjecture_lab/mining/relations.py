@@ -87,7 +87,12 @@ def period(sample: Sample) -> Iterator[Candidate]:
         slope = periods[0][2]
         subject = write_sum([(slope.denominator, "g"), (-slope.numerator, name)])
         since = f" from {start}" * (start > 0)
-        if 3 * p <= longest:
+        if p == len(lines) == 1 and start > 0:
+            (line,) = lines.values()
+            step = int(slope)
+            tail = write_sum([(step, name)], line[start] - step * start)
+            yield Candidate("period", f"g = {tail}", f"{name} >= {start}")
+        elif 3 * p <= longest:
             yield Candidate("period", f"{subject} periodic in {name} with period {p}{since}")
 
 

@@ -22,7 +22,7 @@ from conjecture_lab.mining.cases import both
 from conjecture_lab.mining.laws import conjunction
 from conjecture_lab.mining.rewording import rewordings
 from conjecture_lab.mining.sample import Sample
-from conjecture_lab.partitions.partition import show
+from conjecture_lab.partitions.partition import Partition, show
 from conjecture_lab.solving.solver import Solvers
 
 _REPAIRS = 3
@@ -159,11 +159,19 @@ class _Workshop:
             sample.add(failing)
             if (where := _widest_filter(sample, first, failing)) is None:
                 return
-            variant = self._variant(where=where)
+            variant = self._variant(where=self._defined(where))
             if not (more := self._failures(variant).members):
                 yield from self._tested(variant, "add a filter")
                 return
             failing += more
+
+    def _defined(self, where: str) -> str:
+        """The filter, guarded if it has no value at `[]`."""
+        if self.conjecture.domain.variables:
+            return where
+        empty = Sample(self.conjecture, self.solvers)
+        empty.add([Member(Partition(), {})])
+        return where if empty.has(where) else f"size > 0 and {where}"
 
     def _passes(self) -> Sample:
         """The first members of the range, other than `[]`."""

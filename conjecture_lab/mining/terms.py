@@ -17,10 +17,13 @@ _WORDS = {"mod", "xor", "and", "or", "not", "in", "if", "else", "for", "λ", "if
 # Forms that are short only by a trick, and what they cost besides.
 _CONTRIVED = [
     (re.compile(r"(?:^|\()-"), 1.5),
-    (re.compile(r"\d\*\(.*\bmod\b"), 3.0),
+    (re.compile(r"\d\*\(\w+ mod\b"), 1.0),
+    (re.compile(r"\d\*\(\w*\(.*\bmod\b"), 4.0),
+    (re.compile(r"\) mod (?!2\b)"), 1.0),
     (re.compile(r"\bmod (?!2\b)"), 0.6),
     (re.compile(r"\babs\([^)]*\)[^=<>!]*\bmod\b"), 1.5),
     (re.compile(r"^1 - \("), 0.1),
+    (re.compile(r"^swap\(.*mod 2\)$"), 0.5),
     (re.compile(r"\b(?:isqrt|popcount|v2|log2|gcd)\(|, 0\) mod| xor 1\b"), 1.5),
     (re.compile(r"[a-z)]\*[a-z]"), 0.8),
     (re.compile(r"\b(?:mod |/)[a-z]"), 2.5),

@@ -3,6 +3,7 @@
 For partitions they come from the registry of features, so a user's own features are used too.
 """
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -19,12 +20,23 @@ _BLOCK_LISTS = ("heights", "widths", "areas")
 
 
 class Listing(NamedTuple):
-    """A collection that a law may run over, and the names of an item's parts."""
+    """A collection that a law may run over, and the names of an item's parts.
+
+    With `indexed`, the items are that expression's values for `i` in `source`.
+    """
 
     source: str
     names: tuple[str, ...] = ("x",)
+    indexed: str | None = None
+
+    @property
+    def items(self) -> str:
+        return self.over("multiset", "x") if self.indexed else self.source
 
     def over(self, function: str, item: str) -> str:
+        if self.indexed:
+            written = self.indexed if item == "x" else re.sub(r"\bx\b", t.tight(self.indexed), item)
+            return f"{function}({written} for i in {self.source})"
         if (item,) == self.names:
             return f"{function}({self.source})"
         return f"{function}({item} for {', '.join(self.names)} in {self.source})"
@@ -39,6 +51,8 @@ LISTINGS = (
     Listing("corner_ranks"),
     Listing("hook_lengths", ("h",)),
     Listing("frobenius", ("a", "b")),
+    Listing("1..rows", indexed="part(2i - 1) - part(2i)"),
+    Listing("1..columns", indexed="multiplicity(2i - 1)"),
 )
 
 

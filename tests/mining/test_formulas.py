@@ -1,0 +1,54 @@
+import numpy as np
+import pytest
+
+from conjecture_lab.games.catalogue import Catalogue
+from conjecture_lab.language.evaluation import Point, evaluator
+from conjecture_lab.language.scope import Scope
+from conjecture_lab.language.typecheck import read_expression
+from conjecture_lab.mining import formulas, implications, relations
+from conjecture_lab.mining.arena import Arena
+from conjecture_lab.mining.closed_forms import fit_formula
+from conjecture_lab.mining.terms import named
+from conjecture_lab.solving.solver import Solvers
+
+LINE = {"n": range(70)}
+GRID = {"n": range(1, 25), "m": range(1, 25)}
+
+
+@pytest.mark.parametrize(
+    ("ranges", "text"),
+    [
+        (LINE, "n*(n + 1)/2"),
+        (LINE, "(odd_part(n + 1) - 1)/2"),
+        (LINE, "odd_part(n + 2) = 3"),
+        (LINE, "n = 0 or n mod 3 = 1"),
+        (GRID, "((n - 1) xor (m - 1)) + 1"),
+        (
+            GRID,
+            "max(n, m) mod 2 if min(n, m) = 1 else "
+            "((n + m) mod 2) + 2 if even(min(n, m)) else (n + m) mod 2",
+        ),
+    ],
+)
+def test_a_formula_comes_back_as_a_person_wrote_it(ranges, text):
+    columns = dict(zip(ranges, (c.ravel() for c in np.meshgrid(*ranges.values())), strict=True))
+    value = evaluator(read_expression(text, Scope(tuple(ranges))))
+    points = zip(*(column.tolist() for column in columns.values()), strict=True)
+    target = np.array([value(Point(None, dict(zip(ranges, p, strict=True)))) for p in points])
+    assert fit_formula([named(*item) for item in columns.items()], target).text == text
+
+
+@pytest.mark.parametrize(
+    ("game", "finder", "claim"),
+    [
+        ("corners", formulas.losing, "P iff all(even(x) for x in areas)"),
+        ("domino_corners", formulas.value, "g = weight(λ, 2) mod 2"),
+        ("domino_corners", relations.misere, "g(λ, play=misere) = 1 - g"),
+        ("crim", implications.necessary, "P implies even(dyson_rank)"),
+        ("crim", relations.symmetry, "g = g(λ')"),
+        ("lctr", implications.upper_bound, "g <= 2"),
+    ],
+)
+def test_a_finder_puts_the_known_law_first(game, finder, claim):
+    sample = Arena({"game": game}, Catalogue(), Solvers(), max_size=25).sample
+    assert next(finder(sample)).claim == claim
