@@ -4,7 +4,6 @@ import json
 import os
 import sys
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Annotated
 
 import typer
@@ -45,9 +44,8 @@ def build_app(only: str | None = None) -> typer.Typer:
     )
     app.callback()(_root)
     for name in [only] if only in COMMANDS else COMMANDS:
-        if find_spec(f"{__package__}.{name}"):
-            module = import_module(f"{__package__}.{name}")
-            app.command(name)(getattr(module, "command", None) or getattr(module, str(name)))
+        module = import_module(f"{__package__}.{name}")
+        app.command(name)(getattr(module, "command", None) or getattr(module, str(name)))
     return app
 
 
