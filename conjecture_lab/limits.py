@@ -1,7 +1,7 @@
 """Limits on input, set well above real use. Past one comes a refusal, never a cut."""
 
 FILE_BYTES = 2_000_000
-"""The size of a conjecture file."""
+"""The bytes of a conjecture file."""
 
 FILE_VALUES = 500_000
 """The values in a YAML file once its aliases are expanded."""
@@ -10,7 +10,7 @@ FILE_NESTING = 40
 """The depth of lists and mappings in a YAML file."""
 
 EXPRESSION_CHARACTERS = 20_000
-"""The length of one claim or other expression."""
+"""The characters of one claim or other expression."""
 
 EXPRESSION_NESTING = 120
 """The depth of an expression's syntax tree, with its `let` names written out."""
@@ -19,10 +19,10 @@ EXPRESSION_NODES = 50_000
 """The nodes of an expression's syntax tree, with its `let` names written out."""
 
 NUMBER_BITS = 1_000_000
-"""The size of a power, product or factorial."""
+"""The binary digits of a power, product or factorial."""
 
 NUMBER_DIGITS = 1_000
-"""The length of a number as it is typed."""
+"""The digits of a number as it is typed."""
 
 RANGE_LENGTH = 10_000_000
 """The steps that the ranges and collections of one expression take at one position."""

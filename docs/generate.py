@@ -86,7 +86,7 @@ def limit_table():
     ]
     return (
         "# Limits\n\nPast a limit comes a refusal that names it. Nothing is cut short. "
-        "What memory allows is in [performance](performance.md) and [families](families.md).\n\n"
+        "What memory allows is in [performance](performance.md).\n\n"
         + table(["what", "at most"], rows)
     )
 
