@@ -77,7 +77,7 @@ def test_a_heading_is_never_a_formula(tmp_path):
 
 def test_without_pyarrow_parquet_names_the_extra(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "pyarrow", None)
-    with pytest.raises(InputError, match=r"conjecture-lab\[parquet\]"):
+    with pytest.raises(InputError, match=r"pip install .*\[parquet\]"):
         export("nim", tmp_path / "a.parquet")
 
 
