@@ -45,7 +45,9 @@ def fit_formula(
     variables, target = [Term(v.summands, v.values[first]) for v in variables], target[first]
     if (target == target[0]).all():
         return Fit(str(target[0]).lower())
-    limit = min(limit, 2 + 0.6 * len(target))
+    # A variable may have a long name, such as a count over blocks, and that memorises nothing.
+    names = sum(length(v.text) - length("x") for v in variables)
+    limit = min(limit, 2 + 0.6 * len(target) + names)
     terms = [term for term in _terms([v for v in variables if v.spread]) if term.spread]
     whole = [] if target.dtype == np.bool_ else _closed(variables, terms, target.astype(np.int64))
     closed = min((text for text in whole if length(text) <= limit), key=length, default=None)

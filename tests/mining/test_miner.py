@@ -126,3 +126,8 @@ def test_bad_input_is_refused(conjlab, tmp_path, arguments, cause):
     (tmp_path / "notes.yaml").write_text("shopping: [tea]\n")
     ran = conjlab("mine", "nim", *arguments)
     assert ran.status == 2 and cause in ran.err
+
+
+def test_a_feature_with_a_long_name_and_few_values_is_still_a_formula():
+    found = mine("block_corners(areas={1})", max_size=24, limit=1)
+    assert claims(found) == ["g = count(x = 1 for x in areas)"]
