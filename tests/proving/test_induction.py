@@ -199,3 +199,12 @@ def test_the_command_shows_the_strategy_and_writes_latex_and_obligations(conjlab
     assert r"50\%" in (tmp_path / "proofs/proofs.tex").read_text(encoding="utf-8")
     files = list(tmp_path.rglob("*.smt2"))
     assert files and {file.parent for file in files} == {tmp_path / "proofs" / "50"}
+
+
+def test_closing_a_family_keeps_what_is_known_of_coordinates_that_never_change():
+    # With an even step there is no linear formula, so the closure must keep `odd(s)`.
+    steps = [{"to": ["t - 1", "s"]}, {"to": ["t - s", "s"]}]
+    take = lab.define_game({"state": ["t", "s"], "where": "s >= 1", "moves": steps}, "take")
+    result = prove(take, "[2n, s]", "P", where="odd(s)")
+    assert result.status == "proved", result.message
+    assert prove(take, "[2n, s]", "P", where="s >= 50").status == "refuted"

@@ -19,6 +19,7 @@ from conjecture_lab.proving.induction.terms import (
     equal,
     every,
     some,
+    substitute,
     term,
     value_at,
     variable,
@@ -126,6 +127,14 @@ def _pattern(form: Form, point: Point, goal: Goal, oracle: Oracle) -> Region:
             for name, x in zip(names, state, strict=True)
             if x is not None and (value := kept(x, x)) is not None
         )
+        # What is known of coordinates that no move changes stays true throughout play.
+        constants = {
+            x.data: variable(name)
+            for name, x in zip(names, state, strict=True)
+            if x is not None and x.op == "var"
+        }
+        known = form.guard.args if form.guard.op == "and" else (form.guard,)
+        guard &= every(substitute(fact, constants) for fact in known if fact.names <= {*constants})
         position: Coordinates = tuple(map(variable, names))
         guard &= within(rule.states, position, Reader({}, Names(names)))
         return Region.of(names, Form(guard, position), True)
