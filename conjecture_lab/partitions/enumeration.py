@@ -34,11 +34,12 @@ def count_inside(inside: Partition, max_size: int, enough: int) -> int:
     if max_size >= inside.size:
         # ways[w]: the fillings of the rows so far, from the bottom, whose top row is at most w.
         ways = [1]
-        for part in reversed(inside):
+        for part in reversed(inside[1:]):
             ways = list(accumulate(ways + ways[-1:] * (part + 1 - len(ways))))
             if ways[-1] > enough:
                 break
-        return ways[-1]
+        # Of the top row, which may be very long, only the total is needed.
+        return sum(ways) + ways[-1] * (inside.columns + 1 - len(ways))
     return _count_small(inside, max_size, enough)
 
 
