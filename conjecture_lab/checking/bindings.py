@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from conjecture_lab.errors import InputError
 from conjecture_lab.language import syntax as s
 from conjecture_lab.language.intervals import INF, Box, Interval, bounder
+from conjecture_lab.language.printing import to_text
 from conjecture_lab.language.types import NUMBER, TRUTH
 
 # A variable that could still be this large is not bounded by what has been fixed so far.
@@ -24,6 +25,13 @@ class Limits:
     low: s.Node
     high: s.Node | None = None
     among: s.Node | None = None
+
+    def describe(self) -> str:
+        if self.high is None:
+            return f"{self.name} ≥ {to_text(self.low)}"
+        if self.high == self.low:
+            return f"{self.name} = {to_text(self.low)}"
+        return f"{self.name} in {to_text(self.among or s.Range(self.low, self.high))}"
 
     def conditions(self, upper: bool = True) -> list[s.Node]:
         """What these limits say, in the claim language; without the upper end if asked."""

@@ -68,12 +68,7 @@ class Family(Domain):
         return INF if INF in sides else math.prod(sides)
 
     def describe(self) -> str:
-        ranges = [
-            f"{v.name} in {to_text(v.among or s.Range(v.low, v.high))}"
-            if v.high is not None
-            else f"{v.name} ≥ {to_text(v.low)}"
-            for v in self.limits
-        ]
+        ranges = [variable.describe() for variable in self.limits]
         text = self.writer.span.text or to_text(self.writer)
         text += "" if self.inside is None else f" inside {show(self.inside)}"
         return f"{text} with {', '.join(ranges)}" if ranges else text

@@ -13,7 +13,7 @@ from conjecture_lab.language.parser import parse
 from conjecture_lab.language.scope import Scope, require_name
 from conjecture_lab.language.spelling import respell
 from conjecture_lab.language.typecheck import check_expression, read_expression, read_integers
-from conjecture_lab.language.types import NUMBER, NUMBERS, State
+from conjecture_lab.language.types import NUMBER, NUMBERS, Collection, State
 from conjecture_lab.partitions.partition import show
 
 
@@ -82,7 +82,9 @@ def _read_limits(name: str, text: str, least: int, scope: Scope) -> Limits:
         return Limits(name, read_expression(text[:-2], scope, NUMBER))
     values = read_integers(text, scope)
     if isinstance(values, s.Range):
-        return Limits(name, values.low, values.high)
+        # One value is a set, since it has no upper end for `prove` to drop.
+        only = s.Items("set", (values.low,), type=Collection("set", NUMBER))
+        return Limits(name, values.low, values.high, only if values.low is values.high else None)
     if not isinstance(values, s.Items) or not values.items:
         raise InputError(f"`{text}` is not a range", hint="Write `1..8`, `0..` or `{1, 3, 5}`.")
     if text.startswith("[") and len(values.items) == 2:

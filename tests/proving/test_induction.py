@@ -208,3 +208,18 @@ def test_closing_a_family_keeps_what_is_known_of_coordinates_that_never_change()
     result = prove(take, "[2n, s]", "P", where="odd(s)")
     assert result.status == "proved", result.message
     assert prove(take, "[2n, s]", "P", where="s >= 50").status == "refuted"
+
+
+def test_another_entrys_formula_outside_the_fragment_does_not_spoil_a_proof():
+    entries = [
+        {"id": "general", "game": "nim", "claim": "g = nim_sum"},
+        {"id": "a", "game": "nim", "shape": "[a, b, 1]", "claim": "P iff a = b + 1 and even(b)"},
+    ]
+    (result,) = lab.prove(entries, only=["a"])
+    assert result.status == "proved", result.message
+
+
+@pytest.mark.parametrize(("n", "status"), [("5", "proved"), ("{5}", "proved"), ("5..5", "refuted")])
+def test_a_single_value_has_no_upper_end_to_drop(n, status):
+    result = prove("grid_token", None, "P iff right in {0, 3}", vars={"n": n})
+    assert result.status == status, result.message

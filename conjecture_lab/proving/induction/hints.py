@@ -34,6 +34,9 @@ from conjecture_lab.proving.induction.terms import (
 )
 from conjecture_lab.solving.solver import Solver
 
+LENT = "entry "
+"""The origin of another entry's formula is this, and then its id."""
+
 _TRUE = s.Truth(True, type=TRUTH)
 _SAMPLES = 1200
 
@@ -171,7 +174,7 @@ def hints(conjecture: Conjecture, others: list[Conjecture], goal: Goal) -> list[
         family = family and replace(family, limits=tuple(map(_open_ended, family.limits)))
         for formula in stated(entry, goal):
             if entry is not conjecture:
-                found.append(Hint(f"entry {entry.id}", filtered(entry, formula), family))
+                found.append(Hint(LENT + entry.id, filtered(entry, formula), family))
             elif not s.variables(formula.value):
                 found.append(Hint("the claim's formula", Formula(_TRUE, formula.value), None))
             elif family is not None:

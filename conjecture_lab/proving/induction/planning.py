@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from conjecture_lab.checking.conjecture import Conjecture
 from conjecture_lab.proving.budget import TimedSolvers
 from conjecture_lab.proving.induction.closure import Case, close
-from conjecture_lab.proving.induction.hints import Goal, agrees, filtered, hints, mine, stated
+from conjecture_lab.proving.induction.hints import LENT, Goal, agrees, filtered, hints, mine, stated
 from conjecture_lab.proving.induction.lemma import Break, Lemma, measures_for
 from conjecture_lab.proving.induction.oracle import Oracle
 from conjecture_lab.proving.induction.positions import Form
@@ -46,14 +46,28 @@ class Planner:
         cases = close(list(self._claimed(regions)), asked, self.goal, self.oracle)
         measures = measures_for(cases, self.oracle) if self.goal.is_state else []
         filled = {case: [case] if case.value is not None else self._fill(case) for case in cases}
-        for _ in range(_ROUNDS):
+        rounds = 0
+        while True:
             own = [case for parts in filled.values() for case in parts]
             lemma = Lemma(self.goal, own, self.oracle, measures)
-            if not (breaks := lemma.verify()):
+            try:
+                breaks = lemma.verify()
+            except Outside:
+                # Another entry's formula may be true, and yet of no use to z3.
+                lent = {
+                    (b, c.origin) for b in cases for c in filled[b] if c.origin.startswith(LENT)
+                }
+                if not lent:
+                    raise
+                self._distrusted |= lent
+                filled |= {blank: self._fill(blank) for blank, _ in lent}
+                continue
+            if not breaks:
                 return lemma
             # At the smallest broken step the options are right, so the fault is in that case.
             first = min(breaks, key=lambda found: (found.size, found.case.origin == CLAIMED))
-            if first.case.origin == CLAIMED:
+            rounds += 1
+            if first.case.origin == CLAIMED or rounds == _ROUNDS:
                 break
             blank = next(case for case in cases if first.case in filled[case])
             if first.case.origin != "mined":
