@@ -275,6 +275,12 @@ conjectures:
     claim: g = (c mod 2 if c = r else 2 if near else size mod 2)
     note: G2
 
+  - id: diagonal-two-rows
+    game: diagonal_corners
+    shape: [n, m]
+    claim: g = (2 if n = m + 2 and odd(n) else (m + 1) mod 2 if n ≤ m + 1 else size mod 2)
+    note: G2
+
   - id: diagonal-ranks
     game: diagonal_corners
     claim: g determined by multiset(corner_ranks)
@@ -387,16 +393,17 @@ conjectures:
   - id: crim-staircases
     game: crim
     shape: staircase(n)
-    vars: {n: 0..10}
+    vars: {n: 0..}
     claim: g = (0 if even(n) else 1 if n in {1, 3, 5} else 2)
+    max_size: 55
     note: Open.
     source: arXiv:2606.16828, Conjecture 4
 
   - id: crim-padded-staircases
     game: crim
     shape: [n, n, n-1, ..., 1]
-    vars: {n: 1..9}
     claim: g = (2 if n in {1, 3} else 5 if n = 5 else 1 if even(n) and n ≥ 6 else 3)
+    max_size: 54
     note: Open.
     source: arXiv:2606.16828, Conjecture 5
 
@@ -404,6 +411,7 @@ conjectures:
     game: crim
     where: size > 0
     claim: (g = 0 and g(λ, play=misere) = 1) iff (is_hook and even(rows) and even(columns))
+    expect: proved # `conjlab prove` must prove it; `conjlab check` only checks it
     source: arXiv:2606.16828, Conjecture 6
 
   - id: king-staircases
@@ -412,7 +420,7 @@ conjectures:
     vars: {c: 2..8, r: 2..8, k: 1..6}
     where: even(r) and even(c) and r ≠ c
     claim: g = (2 if odd(k) else 3)
-    note: Open.
+    note: P8 proves it, through a game on tuples.
     source: arXiv:2501.14640, Conjecture 5.2
 
   # ---- Plausible claims that fail late ---------------------------------------------------------

@@ -4,6 +4,7 @@ Each kind can be computed in full, confirmed at small bounds against its record,
 """
 
 import json
+import os
 import runpy
 from dataclasses import dataclass
 from functools import cache
@@ -14,6 +15,9 @@ import conjecture_lab as lab
 ROOT = Path(__file__).resolve().parent.parent
 SMALL = 22
 """The size to which a quick run checks an entry again."""
+
+REFUTED_AGAIN = 70
+"""The size to which it seeks a counterexample again. A larger one is tried by itself."""
 
 
 @cache
@@ -69,6 +73,7 @@ class Verdict:
             "domain": result.domain,
             "max_size": result.max_size,
             "checked": result.checked,
+            "first_size": next((band.last_size for band in result.by_size if band.checked), None),
             "method": result.proof and result.proof.method,
             "statement": result.proof and result.proof.statement,
             "counterexample": found and [found.position, found.other, found.count_at_size],
@@ -77,7 +82,9 @@ class Verdict:
 
     def compute(self):
         record = self.run(self.max_size)
-        if not record["as_expected"] or (self.verb == "prove" and record["status"] != "proved"):
+        wanted = ["proved"] if self.verb == "prove" else ["holds", "refuted"]
+        # A long run may refute what holds within the file's own bound.
+        if record["status"] not in wanted or not (record["as_expected"] or self.max_size):
             raise SystemExit(f"{self.verb} {self.name}: {record['status']}. {record['message']}")
         return record
 
@@ -92,39 +99,36 @@ class Verdict:
 
     def confirm(self, record):
         found = record["counterexample"]
-        reach = sum(found[0]) if found else None
-        small = min(SMALL, record["max_size"] or SMALL)
-        again = self.run(reach if found and reach <= 2 * SMALL else small)
+        if found and sum(found[0]) <= REFUTED_AGAIN:
+            return self.run(sum(found[0]))["counterexample"] == found
+        again = self.run(min(SMALL, record["max_size"] or SMALL))
         if record["status"] == "proved":
             return again["statement"] == record["statement"]
-        if found and reach <= 2 * SMALL:
-            return again["counterexample"] == found
-        return again["status"] in ("holds", "vacuous")
+        if found:
+            (alone,) = lab.check(record["entry"] | {"shape": str(found[0]), "max_size": None})
+            return again["status"] == "holds" and alone.status == "refuted"
+        if again["status"] == "vacuous" and record["checked"]:
+            again = self.run(record["first_size"])
+        return again["status"] == "holds"
 
     def row(self, record):
         entry = record["entry"]
-        claim = f"`{entry['claim']}`" + "".join(
-            f"<br>`{name}` = `{text}`" for name, text in entry.get("let", {}).items()
-        )
-        game = f"`{entry['game']}`" + ", misère" * (entry.get("play") == "misere")
+        play = ", misère" * (entry.get("play") == "misere")
+        names = [f"`{name}` is `{text}`" for name, text in entry.get("let", {}).items()]
+        lines = [f"`{entry['claim']}`", *names, f"`{entry['game']}`{play}, on `{record['domain']}`"]
         if record["status"] == "proved":
-            return [
-                f"`{self.id}`",
-                game,
-                f"`{record['statement']}`",
-                f"**proved** by {record['method']}",
-            ]
-        if found := record["counterexample"]:
+            standing = f"**proved** by {record['method']}"
+        elif found := record["counterexample"]:
             show = list if record["state"] else lab.Partition
             standing = f"**refuted** at `{show(found[0])}`, size {sum(found[0])}"
             standing += f", against `{show(found[1])}`" if found[1] is not None else ""
         else:
-            reach = "" if record["max_size"] is None else f" to size {record['max_size']:,}"
-            standing = f"holds{reach} ({record['checked']:,} checked)"
+            standing = f"holds ({record['checked']:,} checked)"
         if self.max_size:
             file = self.file.relative_to(ROOT).as_posix()
             standing += f"<br>`conjlab check {file} --only {self.id} --max-size {self.max_size}`"
-        return [f"`{self.id}`", game, f"{claim}<br>on `{record['domain']}`", standing]
+        place = os.path.relpath(self.file, self.folder).replace(os.sep, "/")
+        return [f"[{self.id}]({place})", "<br>".join(lines), standing]
 
 
 @cache
@@ -163,24 +167,31 @@ class Table:
 
 @dataclass(frozen=True)
 class Figure:
-    """`figure NAME`: the function NAME(small) of study.py gives the text of NAME.svg.
+    """`figure NAME`: the function NAME(small) of study.py gives a `Drawing`, saved as NAME.svg.
 
-    Its docstring is the caption. A quick run draws it at small bounds and keeps the saved one.
+    Its docstring is the caption. At small bounds, each of its points must be one of the full one's.
     """
 
     folder: Path
     name: str
 
-    def compute(self):
+    def run(self, small):
         draw = studies(self.folder)[self.name]
-        (self.folder / f"{self.name}.svg").write_text(draw(False), encoding="utf-8", newline="\n")
-        return {"caption": " ".join(draw.__doc__.split())}
+        points, svg = draw(small)
+        return {"caption": " ".join(draw.__doc__.split()), "points": points}, svg
+
+    def compute(self):
+        record, svg = self.run(small=False)
+        (self.folder / f"{self.name}.svg").write_text(svg, encoding="utf-8", newline="\n")
+        return record
 
     def is_current(self, record):
         return (self.folder / f"{self.name}.svg").exists()
 
     def confirm(self, record):
-        return "<svg" in studies(self.folder)[self.name](True)
+        again, _ = self.run(small=True)
+        same = again["caption"] == record["caption"]
+        return same and again["points"] and all(p in record["points"] for p in again["points"])
 
     def text(self, record):
         return f"![{self.name.replace('_', ' ')}]({self.name}.svg)\n\n{record['caption']}"

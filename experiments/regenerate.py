@@ -61,7 +61,7 @@ def regenerate(folder, mode, problems):
     def write(text):
         found = [(finding, records[key]) for key, finding in requests(folder, text)]
         rows = [f.row(record) for f, record in found if isinstance(f, Verdict)]
-        verdicts = [markdown_table(["entry", "game", "claim", "verdict"], rows)] if rows else []
+        verdicts = [markdown_table(["entry", "claim", "verdict"], rows)] if rows else []
         return "\n\n".join(verdicts + [f.text(r) for f, r in found if not isinstance(f, Verdict)])
 
     if mode != "quick":
