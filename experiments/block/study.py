@@ -1,6 +1,5 @@
 """The tables and figures of README.md."""
 
-from itertools import combinations
 from pathlib import Path
 
 from drawing import plot
@@ -37,16 +36,9 @@ def area_sets(small):
 
 def area_automata(small):
     yield "S", "states of the automaton for P"
-    for count in range(1, 2 if small else 4):
-        for areas in combinations("123", count):
-            written = "{" + ",".join(areas) + "}"
-            try:
-                states = lab.automaton(f"block_corners(areas={written})", seconds=600).states
-            except lab.LabError as error:
-                if "no automaton with up to" not in str(error):
-                    raise
-                states = "more than 100, if there is one"
-            yield written, states
+    for areas in "123" if small else [*"1234567", "1,2", "1,3", "2,4", "1,2,3"]:
+        found = lab.automaton(f"block_corners(areas={{{areas}}})", states=200)
+        yield f"{{{areas}}}", found.states
 
 
 def exactly_k(small):
