@@ -23,6 +23,8 @@ from pathlib import Path
 from statistics import geometric_mean
 from typing import Any
 
+from theorems import THEOREMS
+
 from conjecture_lab.partitions.ranking import count
 
 HERE = Path(__file__).parent
@@ -257,14 +259,13 @@ def growth(bench: Bench) -> Iterator[Row]:
 
 
 def proofs(bench: Bench) -> Iterator[Row]:
-    """`prove` on each entry of proofs.yaml"""
+    """`prove` on theorems about families"""
     yield "entry", "obligations", "time", "target"
-    file = HERE.resolve() / "proofs.yaml"
-    for name in re.findall(r"- id: (\S+)", file.read_text(encoding="utf-8")):
-        run = bench.conjlab("prove", file, "--only", name, "--out", "proofs", repeat=1)
-        obligations = len(list((bench.folder / "proofs" / name).iterdir()))
-        target = "" if name == "domino-five-rows" else bench.target("≤ 10 s", run.seconds <= 10)
-        yield f"`{name}`", str(obligations), took(run), target
+    for number, theorem in enumerate(THEOREMS):
+        out = bench.folder / f"proofs-{number}"
+        run = bench.conjlab("prove", theorem.file, "--only", theorem.id, "--out", out, repeat=1)
+        obligations = len(list((out / theorem.id).iterdir()))
+        yield str(theorem), str(obligations), took(run), bench.target("≤ 10 s", run.seconds <= 10)
 
 
 SECTIONS = {

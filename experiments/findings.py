@@ -115,7 +115,9 @@ class Verdict:
         entry = record["entry"]
         play = ", misère" * (entry.get("play") == "misere")
         names = [f"`{name}` is `{text}`" for name, text in entry.get("let", {}).items()]
-        lines = [f"`{entry['claim']}`", *names, f"`{entry['game']}`{play}, on `{record['domain']}`"]
+        where = record["domain"].removeprefix("all partitions").removeprefix(", ")
+        scope = f"in {entry['game']}{play}" + (f", `{where}`" if where else "")
+        lines = [f"`{entry['claim']}`", *names, scope]
         if record["status"] == "proved":
             standing = f"**proved** by {record['method']}"
         elif found := record["counterexample"]:
@@ -123,7 +125,8 @@ class Verdict:
             standing = f"**refuted** at `{show(found[0])}`, size {sum(found[0])}"
             standing += f", against `{show(found[1])}`" if found[1] is not None else ""
         else:
-            standing = f"holds ({record['checked']:,} checked)"
+            reach = "" if record["max_size"] is None else f" to size {record['max_size']:,}"
+            standing = f"holds{reach} ({record['checked']:,} checked)"
         if self.max_size:
             file = self.file.relative_to(ROOT).as_posix()
             standing += f"<br>`conjlab check {file} --only {self.id} --max-size {self.max_size}`"

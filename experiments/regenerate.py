@@ -104,13 +104,14 @@ def main():
     }.items():
         modes.add_argument(f"--{flag}", dest="mode", action="store_const", const=flag, help=meaning)
     options = parser.parse_args()
+    if unknown := set(options.folders) - set(FOLDERS):
+        parser.error(f"no folder {unknown.pop()}: choose from {', '.join(FOLDERS)}")
     mode, problems = options.mode or "all", []
     for name in options.folders or FOLDERS:
         regenerate(HERE / name, mode, problems)
-    if not options.folders:
-        index = HERE / "README.md"
-        filled = fill(index.read_text(encoding="utf-8"), lambda _: questions(problems))
-        settle(index, filled, mode, problems)
+    index = HERE / "README.md"
+    filled = fill(index.read_text(encoding="utf-8"), lambda _: questions(problems))
+    settle(index, filled, mode, problems)
     sys.exit("\n".join(problems) or None)
 
 

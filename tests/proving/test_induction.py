@@ -1,7 +1,6 @@
 """`prove` on families: what is true is proved, and nothing else."""
 
 import re
-from pathlib import Path
 
 import cvc5
 import pytest
@@ -9,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import conjecture_lab as lab
+from benchmarks.theorems import ROOT, THEOREMS
 
-THEOREMS = Path(__file__).parents[2] / "benchmarks" / "proofs.yaml"
-IDS = re.findall(r"- id: (\S+)", THEOREMS.read_text(encoding="utf-8"))
+TOUR = ROOT / "conjectures.yaml"
 HOOK = "[c, 1^(r-1)]"
 
 
@@ -31,9 +30,9 @@ def cvc5_answer(text):
     return printed.strip()
 
 
-@pytest.mark.parametrize("name", [name for name in IDS if name != "domino-five-rows"])
-def test_a_known_theorem_is_proved_and_cvc5_confirms_its_obligations(name):
-    (result,) = lab.prove(THEOREMS, only=[name], seconds=300)
+@pytest.mark.parametrize("theorem", THEOREMS, ids=str)
+def test_a_known_theorem_is_proved_and_cvc5_confirms_its_obligations(theorem):
+    (result,) = lab.prove(theorem.file, only=[theorem.id], seconds=300)
     assert (result.status, result.as_expected) == ("proved", True), result.message
     assert result.proof.method == "induction"
     assert {cvc5_answer(text) for text in result.proof.files.values()} == {"unsat"}
@@ -181,7 +180,7 @@ def test_running_out_of_time_is_said():
 
 
 def test_assumed_lemmas_are_listed_only_where_they_are_used():
-    reduced, plain = lab.prove(THEOREMS, only=["rectangle-one-row", "reduced-blocks"]).results[::-1]
+    reduced, plain = lab.prove(TOUR, only=["rectangle-one-line", "reduced-losing"])
     assert any("odd part" in line for line in reduced.proof.assumptions)
     assert plain.proof.assumptions == []
 
