@@ -102,18 +102,18 @@ LATE = {"[c^r]": 56, "staircase(n)": 66}
 
 #: Written once the miner was finished. Tuning it to them would spoil the measurement.
 UNSEEN: dict[str, dict[str, Any]] = {
-    "trominoes": {"piece": "rectangle", "where": "area = 3"},
-    "squares": {"piece": "rectangle", "where": "a = b"},
-    "odd_blocks": {"piece": "block", "select": "any", "where": "odd(area)"},
-    "two_dominoes": {"piece": "domino", "select": "any", "count": "k <= 2"},
-    "row_pairs": {"delete": "rows", "select": "any", "count": "k <= 2"},
-    "camel": {"steps": [[1, 3], [3, 1]]},
-    "half_heaps": {"heap": "any", "where": "2k <= n"},
-    "short_hooks": {"hook": "any", "where": "length <= 2"},
-    "nibble": {"shorten": "rows", "where": "k <= 2"},
-    "transfer": {
+    "small_rectangles": {"piece": "rectangle", "where": "a <= 2 and b <= 2"},
+    "tall_rectangles": {"piece": "rectangle", "where": "a >= b"},
+    "odd_corners": {"piece": "cell", "select": "any", "count": "odd(k)"},
+    "block_runs": {"piece": "block", "select": "interval"},
+    "wide_blocks": {"piece": "block", "where": "w > h"},
+    "lance": {"steps": [[0, 1], [2, 0]]},
+    "subtraction_heaps": {"heap": "any", "where": "k in {1, 3, 4}"},
+    "three_hooks": {"hook": "any", "where": "length = 3"},
+    "three_columns": {"delete": "columns", "select": "any", "count": "k <= 3"},
+    "uneven": {
         "state": ["x", "y"],
-        "moves": [{"to": ["x - 2", "y + 1"]}, {"to": ["x", "y - r"], "for": {"r": "1..2"}}],
+        "moves": [{"to": ["x - 1", "y - 1"]}, {"to": ["x - 2", "y"]}, {"to": ["x", "y - 3"]}],
     },
 }
 
