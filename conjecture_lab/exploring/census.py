@@ -10,7 +10,7 @@ from conjecture_lab.checking.columnar.arrays import evaluate_columns
 from conjecture_lab.checking.conjecture import Selection
 from conjecture_lab.checking.domains import AllPartitions, Layer
 from conjecture_lab.checking.family import Family
-from conjecture_lab.exploring.layers import evaluate_layers
+from conjecture_lab.checking.plain import evaluate_layers
 from conjecture_lab.exploring.ranges import bare_scope, scope_of
 from conjecture_lab.games.rule import Play
 from conjecture_lab.language import syntax as s

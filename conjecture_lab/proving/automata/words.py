@@ -32,7 +32,3 @@ def partition_of(word: Word) -> Partition:
         elif width:
             parts.append(width)
     return Partition.unchecked(reversed(parts))
-
-
-def spell(word: Word) -> str:
-    return "".join(LETTERS[letter] for letter in word)
