@@ -14,7 +14,7 @@ Word = tuple[int, ...]
 def word_of(λ: Partition) -> Word:
     """The tight word of λ.
 
-    >>> spell(word_of(Partition([3, 1, 1])))
+    >>> "".join(LETTERS[letter] for letter in word_of(Partition([3, 1, 1])))
     'RUURRU'
     """
     word: list[int] = []
