@@ -9,7 +9,7 @@ from conjecture_lab.api.checking import open_file
 from conjecture_lab.api.games import Game
 from conjecture_lab.checking.checker import check_file
 from conjecture_lab.checking.conjecture import Conjecture
-from conjecture_lab.checking.file import Source
+from conjecture_lab.checking.file import ConjectureFile, Source
 from conjecture_lab.checking.results import Result, Results
 from conjecture_lab.errors import InputError
 from conjecture_lab.proving.prover import SECONDS, prove_conjecture
@@ -36,14 +36,20 @@ def prove(
     >>> result.status, result.proof.method
     ('proved', 'induction')
     """
-    if not seconds > 0:
-        raise InputError(f"the time for a proof is more than 0 seconds, not {seconds}")
     file = open_file(source, (), max_size, games)
-    others = [entry for entry in file.entries if isinstance(entry, Conjecture)]
     chosen = file.only([only] if isinstance(only, str) else only)
-    decide = partial(prove_conjecture, seconds=seconds, others=others)
     with Solvers(settings) as solvers:
-        return check_file(chosen, solvers, on_result, decide)
+        return check_file(chosen, solvers, on_result, prover_for(file, seconds))
+
+
+def prover_for(
+    file: ConjectureFile, seconds: float | None
+) -> Callable[[Conjecture, Solvers], Result]:
+    """What decides an entry of `file`, with the formulas of the others to draw on."""
+    if seconds is not None and not seconds > 0:
+        raise InputError(f"the time for a proof is more than 0 seconds, not {seconds}")
+    others = [entry for entry in file.entries if isinstance(entry, Conjecture)]
+    return partial(prove_conjecture, seconds=seconds or SECONDS, others=others)
 
 
 def save_proofs(results: Results, folder: str | PathLike[str]) -> Path:

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from os import PathLike
 from pathlib import Path
 
@@ -45,6 +44,7 @@ def report(
     out: str | PathLike[str] = "report",
     *,
     prove: bool = False,
+    seconds: float | None = None,
     only: Iterable[str] = (),
     max_size: int | None = None,
     budget: float = 20,
@@ -56,18 +56,22 @@ def report(
     """Write a static site and a Markdown file into the folder `out`.
 
     `source` is what `check` takes; or `Results`, or a file of them, whose verdicts are shown as
-    they stand. `budget` is the seconds for solving beyond the verdicts. `plugins` names the files
-    that `games` came from, for the commands that the report prints.
+    they stand. `seconds` is the time for each proof, and `budget` that for solving beyond the
+    verdicts. `plugins` names the files that `games` came from, for the commands that the report
+    prints.
     """
     if not 0 <= budget < math.inf:
         raise InputError(f"a budget is a number of seconds, at least 0, not {budget}")
+    if seconds is not None and not prove:
+        hint = "Add --prove; or for the rest of the report's time, use --budget."
+        raise InputError("`seconds` is the time for each proof", hint=hint)
     folder, games = Folder(Path(out)), list(games)
     folder.require_free(FIXED_FILES)
     ids = [only] if isinstance(only, str) else list(only)
     settings = settings or Settings()
-    seconds = Budget(budget, settings.progress)
+    time = Budget(budget, settings.progress)
     saved = read_saved(Path(source)) if isinstance(source, str | PathLike) else None
-    with Solvers(replace(settings, progress=seconds)) as solvers:
+    with Solvers(replace(settings, progress=time)) as solvers:
         if isinstance(given := source if saved is None else saved, Results):
             if prove or max_size is not None:
                 hint = "Name the conjecture file instead."
@@ -80,15 +84,14 @@ def report(
             conjectures = [e if isinstance(e, Conjecture) else None for e in file.entries]
             decide = None
             if prove:
-                from conjecture_lab.proving.prover import prove_conjecture
+                from conjecture_lab.api.proving import prover_for
 
-                others = [entry for entry in whole.entries if isinstance(entry, Conjecture)]
-                decide = partial(prove_conjecture, others=others)
+                decide = prover_for(whole, seconds)
             results = check_file(file, solvers, on_result, decide)
-            seconds.interrupted = results.exit_status == 130
-        found = study(results, conjectures, solvers, seconds)
+            time.interrupted = results.exit_status == 130
+        found = study(results, conjectures, solvers, time)
     folder.write(render(found, settings.progress, plugins, prove))
-    return Report(folder.path / INDEX, folder.path / MARKDOWN, results, seconds.interrupted)
+    return Report(folder.path / INDEX, folder.path / MARKDOWN, results, time.interrupted)
 
 
 def _chosen(results: Results, ids: list[str]) -> Results:

@@ -44,13 +44,14 @@ def census(
             return _finish(run, title, taken.to_json())
         # The commonest census needs nothing but the table, and so starts soonest.
         rows, stopped = [], {}
+        last = DEFAULT_MAX_SIZE if max_size is None else max_size
         with found.solvers:
             try:
-                for row in table_census(solver, DEFAULT_MAX_SIZE if max_size is None else max_size):
+                for row in table_census(solver, last):
                     rows.append(row._asdict())
             except KeyboardInterrupt:
                 stopped = {"interrupted": True}
-            title = f"{played(found.name, solver.play)}: all partitions"
+            title = f"{played(found.name, solver.play)}: all partitions, up to size {last}"
             return _finish(run, title, {"rows": rows, **stopped})
 
 

@@ -15,7 +15,8 @@ if TYPE_CHECKING:
     from conjecture_lab.mining.findings import Findings
 
 Out = Annotated[
-    Path | None, Option("--out", metavar="FILE", help="Write a conjecture file, or add to one.")
+    Path | None,
+    Option("--out", "-o", metavar="FILE", help="Write a conjecture file, or add to one."),
 ]
 Limit = Annotated[int, Option("--limit", min=1, metavar="N", help="At most this many laws.")]
 Prove = Annotated[bool, Option("--prove", help="Mark the laws that can be proved.")]

@@ -44,3 +44,7 @@ Inside = Annotated[
 Where = Annotated[
     str | None, Option("--where", metavar="CONDITION", help="Only the positions that satisfy it.")
 ]
+Seconds = Annotated[
+    float | None,
+    Option("--seconds", metavar="S", help="The time to spend on each proof; 60 by default."),
+]

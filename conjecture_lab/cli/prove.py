@@ -8,13 +8,9 @@ from typer import Option
 from conjecture_lab.cli import options as o
 from conjecture_lab.cli.run import running
 
-Seconds = Annotated[
-    float | None,
-    Option("--seconds", metavar="S", help="The time to spend on each proof; 60 by default."),
-]
 Out = Annotated[
     Path | None,
-    Option("--out", metavar="DIR", help="Write the proofs here, as LaTeX and SMT-LIB files."),
+    Option("--out", "-o", metavar="DIR", help="Write the proofs here: LaTeX, and files to verify."),
 ]
 
 
@@ -22,7 +18,7 @@ def prove(
     file: o.ConjecturePath = o.DEFAULT_FILE,
     only: o.Only = None,
     out: Out = None,
-    seconds: Seconds = None,
+    seconds: o.Seconds = None,
     max_size: o.MaxSize = None,
     plugins: o.Plugins = None,
     no_cache: o.NoCache = False,

@@ -19,6 +19,7 @@ def report(
     prove: Annotated[
         bool, Option("--prove", help="Run the prover instead of the checker.")
     ] = False,
+    seconds: o.Seconds = None,
     only: o.Only = None,
     max_size: o.MaxSize = None,
     budget: Annotated[
@@ -45,6 +46,7 @@ def report(
             file,
             out,
             prove=prove,
+            seconds=seconds,
             only=only or (),
             max_size=max_size,
             budget=budget,

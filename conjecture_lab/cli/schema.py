@@ -12,7 +12,7 @@ from conjecture_lab.cli.run import running
 
 def schema(
     out: Annotated[
-        Path | None, typer.Option("--out", metavar="FILE", help="Write it to this file.")
+        Path | None, typer.Option("--out", "-o", metavar="FILE", help="Write it to this file.")
     ] = None,
     as_json: o.Json = False,
 ) -> None:

@@ -12,7 +12,7 @@ max_size: 30 # check every partition up to this size, unless an entry says other
 games: # rules of your own; leave this out if the built-in games will do
   small_blocks:
     piece: block # cell, domino, rectangle or block
-    where: area <= 2 # which pieces may be taken
+    where: area in {1, 3} # which pieces may be taken
     select: any # one, any, interval, diagonal or diagonal_subset
 
 conjectures:

@@ -116,3 +116,12 @@ def test_after_ctrl_c_the_report_has_what_was_found(tmp_path, task, status):
     written = report(entry, tmp_path, settings=Settings(progress=Impatient()))
     assert written.interrupted and written.results[0].status == status
     assert "the report was interrupted" in words(read(tmp_path / "games" / "nim.html"))
+
+
+def test_seconds_limits_each_proof_of_a_report(conjlab):
+    entry = {"id": "a", "game": "nim", "shape": "[a, b]", "claim": "P iff a = b"}
+    Path("conjectures.yaml").write_text(json.dumps([entry]))
+    ran = conjlab("report", "--prove", "--seconds", "1e-9", "--budget", "0", "--json")
+    (result,) = json.loads(ran.out)["results"]
+    assert result["status"] == "holds" and "out of time" in result["message"]
+    assert conjlab("report", "--seconds", "5").status == 2
