@@ -22,9 +22,8 @@ REFUTED_AGAIN = 70
 
 @cache
 def entries(file):
-    """A file's entries by id, with the file's own games. Reading them checks only size 0."""
-    results = lab.check(file, max_size=0)
-    return {result.id: result for result in results}, results.games
+    """A file's entries by id. Reading them checks only size 0."""
+    return {result.id: result for result in lab.check(file, max_size=0)}
 
 
 def cell(text):
@@ -58,7 +57,7 @@ class Verdict:
     @property
     def file(self):
         files = [self.folder / "conjectures.yaml", ROOT / "conjectures.yaml"]
-        (found,) = [file for file in files if self.id in entries(file)[0]]
+        (found,) = [file for file in files if self.id in entries(file)]
         return found
 
     def run(self, max_size):
@@ -90,7 +89,7 @@ class Verdict:
 
     def is_current(self, record):
         """Whether the entry and its rule are still those that were run."""
-        now = entries(self.file)[0][self.id]
+        now = entries(self.file)[self.id]
         ignored = ("note", "source", "max_size")
         return now.rule == record["rule"] and all(
             (now.entry or {}).get(key) == record["entry"].get(key)

@@ -25,9 +25,9 @@ def prove(
     games: Iterable[Game] = (),
     settings: Settings | None = None,
     on_result: Callable[[Result], None] | None = None,
-    seconds: float = SECONDS,
+    seconds: float | None = None,
 ) -> Results:
-    """Like `check`, but try for `seconds` to prove each entry for its whole domain.
+    """Like `check`, but try for `seconds` (60 by default) to prove each entry for its whole domain.
 
     A proof ignores `max_size` and the upper ends of `vars`. Without one, the verdict is that of
     `check`, and its `message` says why.

@@ -34,7 +34,6 @@ def prove(
         from conjecture_lab.api.proving import prove, save_proofs
         from conjecture_lab.cli.console import printable
         from conjecture_lab.cli.verdicts import summary, verdict
-        from conjecture_lab.proving.prover import SECONDS
 
         results = prove(
             file,
@@ -43,7 +42,7 @@ def prove(
             games=run.plugins,
             settings=run.settings,
             on_result=None if as_json else lambda result: run.show(verdict(result)),
-            seconds=SECONDS if seconds is None else seconds,
+            seconds=seconds,
         )
         run.show(summary(results))
         run.json(results.model_dump(mode="json"))

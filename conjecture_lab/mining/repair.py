@@ -165,13 +165,13 @@ class _Workshop:
                 return
             failing += more
 
-    def _defined(self, where: str) -> str:
+    def _defined(self, where: str) -> str | None:
         """The filter, guarded if it has no value at `[]`."""
         if self.conjecture.domain.variables:
             return where
         empty = Sample(self.conjecture, self.solvers)
         empty.add([Member(Partition(), {})])
-        return where if empty.has(where) else f"size > 0 and {where}"
+        return where if empty.has(where) else conjunction("size > 0", where)
 
     def _passes(self) -> Sample:
         """The first members of the range, other than `[]`."""

@@ -16,6 +16,7 @@ from conjecture_lab.proving.induction.regions import Recogniser, Region
 from conjecture_lab.proving.induction.terms import (
     Point,
     Term,
+    conjuncts,
     equal,
     every,
     some,
@@ -133,7 +134,7 @@ def _pattern(form: Form, point: Point, goal: Goal, oracle: Oracle) -> Region:
             for name, x in zip(names, state, strict=True)
             if x is not None and x.op == "var"
         }
-        known = form.guard.args if form.guard.op == "and" else (form.guard,)
+        known = conjuncts(form.guard)
         guard &= every(substitute(fact, constants) for fact in known if fact.names <= {*constants})
         position: Coordinates = tuple(map(variable, names))
         guard &= within(rule.states, position, Reader({}, Names(names)))

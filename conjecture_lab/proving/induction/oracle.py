@@ -12,6 +12,7 @@ from conjecture_lab.proving.induction.terms import (
     Outside,
     Point,
     Term,
+    conjuncts,
     equal,
     every,
     implies,
@@ -86,7 +87,7 @@ class Oracle:
         assumed = list(instances(formula))
         facts = [fact for _, fact in assumed]
         for _ in range(_FALSE_MODELS):
-            text = script([*facts, *(formula.args if formula.op == "and" else [formula])])
+            text = script([*facts, *conjuncts(formula)])
             point = self._model(text, formula)
             if point is None or value_at(formula, point):
                 return point, text, list(dict.fromkeys(said for said, _ in assumed))

@@ -28,6 +28,7 @@ from conjecture_lab.proving.induction.terms import (
     Outside,
     Point,
     Term,
+    conjuncts,
     every,
     implies,
     is_linear,
@@ -60,7 +61,7 @@ class Region:
     def where(self, condition: Term) -> "Region":
         """The part that satisfies `condition`, with each variable gone that an equation fixes."""
         guard = self.guard & condition
-        for part in guard.args if guard.op == "and" else (guard,):
+        for part in conjuncts(guard):
             for name in reversed(self.variables if part.op == "eq" else ()):
                 if (solved := solve(part.args[0], name)) is not None and solved[1] == 1:
                     known = {name: solved[0]}

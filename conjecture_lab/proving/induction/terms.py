@@ -306,6 +306,10 @@ def every(formulas: Iterable[Term]) -> Term:
     return _join("and", formulas, FALSE)
 
 
+def conjuncts(formula: Term) -> tuple[Term, ...]:
+    return formula.args if formula.op == "and" else (formula,)
+
+
 def some(formulas: Iterable[Term]) -> Term:
     return _join("or", formulas, TRUE)
 
